@@ -63,6 +63,7 @@ enum event_family {
     FAMILY_ONLINE, /* An account signs in, or something comes from its server. */
     FAMILY_ROW,    /* It is one row of a server's answer, and is kept until the next answer. */
     FAMILY_MATCH,  /* The game calls its match, or another machine of the match speaks. */
+    FAMILY_VOICE,  /* The game calls voice, or who is talking has changed. */
     FAMILY_SERVER, /* It occurs only in a server's store. */
 };
 

@@ -120,6 +120,7 @@ enum {
     CAPABILITY(display_names, "playlog-display-names")                                             \
     CAPABILITY(playlog_refresh, "playlog-refresh")                                                 \
     CAPABILITY(playlog_uploads, "playlog-uploads")                                                 \
+    CAPABILITY(relay_multicast, "playlog-relay-multicast")                                         \
     CAPABILITY(sign_out_reasons, "playlog-sign-out-reasons")
 
 /*

@@ -15,7 +15,7 @@ const struct vocabulary match_step_words =
                "reported");
 const struct vocabulary page_words =
     VOCABULARY("home", "achievements", "leaderboards", "gameContent", "settings", "marketplace",
-               "friends", "messages", "party", "partyMatches", "recentPlayers");
+               "friends", "messages", "party", "partyMatches", "recentPlayers", "voice");
 const struct vocabulary action_words =
     VOCABULARY("none", "guide", "up", "down", "left", "right", "accept", "back", "next", "previous",
                "pageUp", "pageDown", "scrollUp", "scrollDown", "confirm", "type", "space", "shift",

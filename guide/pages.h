@@ -27,11 +27,14 @@ _Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
          .visible_rows = 5, .takes_focus_back = true, WHEN_EMPTY(no_achievements))                 \
     PAGE(LEADERBOARDS, leaderboards, leaderboards_rules, draw_leaderboards, leaderboards, PODIUM,  \
          .sidebar = 6, .shown_by = PUBLIC_PAGE(LEADERBOARDS), .visible_rows = 1)                   \
+    PAGE(VOICE, voice, voice_page_rules, draw_voice, voice, MICROPHONE,                            \
+         .sidebar = 8, .shown_by = PUBLIC_PAGE(VOICE), .visible_rows = 6, .since = "0.2.0",        \
+         WHEN_EMPTY(no_members))                                                                   \
     PAGE(GAME_CONTENT, options, game_content_rules, draw_game_content, game_content, PACKAGE,      \
-         .sidebar = 8, .shown_by = PUBLIC_PAGE(GAME_CONTENT) | PUBLIC_PAGE(MARKETPLACE),           \
+         .sidebar = 9, .shown_by = PUBLIC_PAGE(GAME_CONTENT) | PUBLIC_PAGE(MARKETPLACE),           \
          .visible_rows = 1)                                                                        \
     PAGE(SETTINGS, options, settings_rules, draw_options, settings, SLIDERS,                       \
-         .sidebar = 9, .shown_by = PUBLIC_PAGE(SETTINGS), .visible_rows = 7)                       \
+         .sidebar = 10, .shown_by = PUBLIC_PAGE(SETTINGS), .visible_rows = 7)                      \
     PAGE(ACHIEVEMENT, achievements, achievement_rules, draw_achievement, achievements, TROPHY,     \
          ONLINE_LIST(GET_ACHIEVEMENTS), .visible_rows = 1, WHEN_EMPTY(no_achievements))            \
     PAGE(PORTRAIT, options, portrait_rules, draw_portrait_options, portrait, SLIDERS,              \

@@ -242,6 +242,24 @@
     PHRASE(decline, "Decline")                                                                     \
     PHRASE(not_now, "Not now")                                                                     \
                                                                                                    \
+    PHRASE(voice, "Voice")                                                                         \
+    PHRASE(voice_chat, "Voice chat")                                                               \
+    PHRASE(open_microphone, "Open microphone")                                                     \
+    PHRASE(open_microphone_hint, "Others hear you when you speak.")                                \
+    PHRASE(push_to_talk, "Push to talk")                                                           \
+    PHRASE(hold_key, "Hold V to talk.")                                                            \
+    PHRASE(hold_stick, "Press in the left stick to talk.")                                         \
+    PHRASE(hold_game_control, "Hold the game's talk button.")                                      \
+    PHRASE(voice_off_hint, "You neither talk nor listen.")                                         \
+    PHRASE(talking, "Talking")                                                                     \
+    PHRASE(microphone_on, "Microphone on")                                                         \
+    PHRASE(no_microphone, "No microphone")                                                         \
+    PHRASE(muted, "Muted")                                                                         \
+    PHRASE(mute, "Mute")                                                                           \
+    PHRASE(unmute, "Unmute")                                                                       \
+    PHRASE(no_members, "Not in a match")                                                           \
+    PHRASE(no_members_hint, "In a match, you see here who is talking.")                            \
+                                                                                                   \
     PHRASE(portrait, "Portrait")                                                                   \
     PHRASE(backdrop, "Backdrop")                                                                   \
     PHRASE(skin, "Skin")                                                                           \

@@ -83,6 +83,11 @@ static void put_files(struct buffer *out, const struct state *state)
                                .account_preferences = state->preferences.all.items[i]};
         complete = complete && encoder_put(&events, &event);
     }
+    for (uint32_t i = 0; i < state->preferences.voice.count; i++) {
+        event = (struct event){.type = EVENT_voice_preference,
+                               .voice_preference = state->preferences.voice.items[i]};
+        complete = complete && encoder_put(&events, &event);
+    }
     for (struct decoder held = held_all(&state->held); decoder_next(&held, &event);)
         complete = complete && encoder_put(&events, &event);
     put_span(out, buffer_span(&events.bytes));
@@ -377,8 +382,9 @@ static bool get_files(struct reader *in, struct state *state)
     playlog_result result = PLAYLOG_OK;
     for (struct event event; result == PLAYLOG_OK && decoder_next(&decoder, &event);) {
         struct outcome outcome;
-        bool is_file = event.type == EVENT_catalog || event.type == EVENT_board_rules ||
-                       is_roster_event(&event) || event.type == EVENT_account_preferences ||
+        bool is_file = event.type == EVENT_catalog || event.type == EVENT_voice_preference ||
+                       event.type == EVENT_board_rules || is_roster_event(&event) ||
+                       event.type == EVENT_account_preferences ||
                        event.type == EVENT_display_name || event.type == EVENT_held_rating ||
                        event.type == EVENT_namesake;
         result = PLAYLOG_DAMAGED;

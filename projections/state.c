@@ -14,6 +14,7 @@ void state_free(struct state *state)
     free(state->namesakes.all.items);
     free(state->display_names.all.items);
     free(state->preferences.all.items);
+    free(state->preferences.voice.items);
     catalog_free(&state->catalog);
     awards_free(&state->awards);
     stats_free(&state->stats);
@@ -370,6 +371,15 @@ static struct outcome fold_preferences(struct state *state,
     return changed_if(preferences_set(&state->preferences, *it));
 }
 
+static struct outcome fold_voice_preference(struct state *state,
+                                            const struct voice_preference_event *it)
+{
+    struct outcome outcome;
+    if (!counts(state, it->gamer, &outcome)) return outcome;
+    if (it->mode >= VOICE_MODES) return damaged;
+    return changed_if(preferences_set_voice(&state->preferences, *it));
+}
+
 static struct outcome fold_display_name(struct state *state, const struct display_name_event *it)
 {
     struct outcome outcome;
@@ -544,6 +554,8 @@ static struct outcome fold(struct state *state, const struct event *event, struc
         break;
     case EVENT_display_name:
         return fold_display_name(state, &event->display_name);
+    case EVENT_voice_preference:
+        return fold_voice_preference(state, &event->voice_preference);
     case EVENT_account_preferences:
         return fold_preferences(state, &event->account_preferences);
         EVENTS(NOT_FOLDED, NOT_LISTED)

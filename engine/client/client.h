@@ -6,6 +6,7 @@
 #include "engine/client/drivers/live.h"
 #include "engine/client/operations.h"
 #include "engine/history/log_reader.h"
+#include "io/net/voice_link.h"
 
 /* A callback that has been delivered and has yet to run. */
 struct due_callback {
@@ -68,6 +69,15 @@ struct playlog_client {
         uint64_t update;
         uint64_t calls; /* So many sends and receives have been made in that update. */
     } packets;
+
+    struct voice_link voice_link;
+    struct {
+        struct voice *_Atomic live; /* It is NULL until the game asks for voice, and in a replay. */
+        uint64_t revision;          /* It has the session's policy as of this revision. */
+        int64_t activity_paid_ns;   /* This limits the rate of `voice_activity` events. */
+        uint32_t pushing;           /* These players push to talk, with a bit for each. */
+        bool has_own_control;       /* The game says who does, so the Guide's keys do not. */
+    } voice;
 
     struct session_place restored_at; /* The game last called playlog_restore there. */
     struct buffer restored;           /* That call gave this state. */
@@ -338,6 +348,20 @@ playlog_result client_record_name(playlog_client *client, const struct profile *
 playlog_result client_check_display_name(playlog_client *client, const char *function,
                                          struct span name);
 playlog_result client_rename(playlog_client *client, struct profile profile, struct span text);
+
+/* voice.c */
+
+/* Passes the session's policy to the live side of voice, if it has changed. */
+void client_apply_voice_policy(playlog_client *client);
+
+/* Does that, and records a change in who is talking. It needs `client->voice.live`. */
+void client_update_voice(playlog_client *client);
+
+/* Says whether the players that have a bit in `players` push to talk. */
+void client_set_pushing(playlog_client *client, uint32_t players, bool is_held);
+
+/* Frees voice and its link, which nothing may carry any more. */
+void client_free_voice(playlog_client *client);
 
 /* gamers.c */
 

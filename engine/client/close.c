@@ -12,6 +12,7 @@ static void destroy(playlog_client *client)
     overlay_free(client);
     proving_free(client);
     online_free(client->online);
+    client_free_voice(client);
     packet_queues_clear(&client->packets.queues);
     buffer_free(&client->packets.received);
     buffer_free(&client->packets.piece);

@@ -1,6 +1,6 @@
 /* The messages for what the deciders and the folds refuse. */
 #include "engine/client/client.h"
-#include "engine/session/match/match.h"
+#include "engine/session/voice.h"
 #include "events/remote_names.h"
 #include "events/util/near_miss.h"
 
@@ -146,6 +146,8 @@ void explain_refusal(playlog_client *client, const struct input *call, playlog_r
         return; /* The playback driver has said why. */
     else if (event_family(event) == FAMILY_MATCH)
         error_format(error, result, "%s", match_validate(&client->session, event).reason);
+    else if (event_family(event) == FAMILY_VOICE)
+        error_format(error, result, "%s", voice_validate(&client->session, event).reason);
     else if (lacks_gamer && seat)
         explain_seat(client, *seat);
     else if (result == PLAYLOG_NO_PRIVILEGE && is_stranger_name(call->gamertag))

@@ -29,4 +29,5 @@ impure_sources += files(
   'reports.c',
   'stats.c',
   'title.c',
+  'voice.c',
 )

@@ -291,6 +291,7 @@ playlog_result client_open(const playlog_options *options, const struct transpor
     if (!client) return fail(error, PLAYLOG_INVALID_ARGUMENT, "the place for the client is NULL");
     *client = calloc(1, sizeof **client);
     if (!*client) return fail_no_memory(error);
+    voice_link_init(&(*client)->voice_link);
 
     if (open_client(*client, options, transport) == PLAYLOG_OK) {
         fill_info(*client);

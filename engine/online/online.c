@@ -1,5 +1,7 @@
 /* Opening, updating and closing the online engine. */
 #include "engine/online/state.h"
+#include "engine/session/voice.h"
+#include "io/net/voice_link.h"
 
 #include <stdlib.h>
 
@@ -33,6 +35,7 @@ void online_free(struct online *online)
 {
     if (!online) return;
     outbox_finish_sign_outs(online, true);
+    peers_clear(&online->match); /* Voice stops using the connection. */
     connection_close(online->connection);
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
         account_free(&online->accounts[player]);
@@ -40,7 +43,6 @@ void online_free(struct online *online)
         decoded_free(&online->requests.all.items[i].rows);
     free(online->requests.all.items);
     buffer_free(&online->requests.arguments);
-    peers_clear(&online->match);
     free(online->match.peers.items);
     free(online);
 }
@@ -85,6 +87,15 @@ static void postpone_if_late(struct online *online, bool is_closing)
     online->unanswered_since_ns = 0;
 }
 
+/* Friends see who has voice: the game has asked for it, and the player has not turned it off. */
+static void report_voice(struct online *online, uint32_t player)
+{
+    const struct account_state *account = &online->accounts[player];
+    bool has_voice = session_has_voice(online->session) && online->setup.voice_link->receive &&
+                     session_seat(online->session, account->seat)->voice_mode != PLAYLOG_VOICE_OFF;
+    connection_set_voice(online->connection, player, has_voice ? account->handle : 0);
+}
+
 static void poll_all(struct online *online)
 {
     online->next_poll_ns = INT64_MAX;
@@ -96,6 +107,7 @@ static void poll_all(struct online *online)
         outbox_send_due(online, account);
         lists_poll(online, account);
         uploads_send_due(online, account);
+        report_voice(online, player);
     }
     outbox_finish_sign_outs(online, false);
     outbox_release_reads(online);

@@ -16,12 +16,14 @@
 
 struct online;
 struct transport;
+struct voice_link;
 
 /* What the engine works with. All of it must outlast the engine. */
 struct online_setup {
     struct session *session;
     const struct transport *transport; /* NULL selects the one that this build has. */
     struct packet_queues *packets;     /* Packets from other machines go here. */
+    struct voice_link *voice_link;     /* The relay carries its frames. */
     const playlog_info *info;          /* It says where the store is, for the outbox's lock. */
     const char *language;              /* The server's achievements are asked for in it. */
     bool restores_sign_ins;

@@ -125,6 +125,7 @@ void script_set_time(struct session *session, const struct event *recorded)
     if (recorded->type == EVENT_timer) session->turn = recorded->timer.turn;
     if (recorded->type == EVENT_arrival) session->turn = recorded->arrival.turn;
     if (recorded->type == EVENT_guide_action) session->turn = recorded->guide_action.turn;
+    if (recorded->type == EVENT_voice_activity) session->turn = recorded->voice_activity.turn;
 }
 
 /* Brings stored state to where the recorded session had it at this event. */

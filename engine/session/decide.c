@@ -4,6 +4,7 @@
 #include "engine/session/overlay.h"
 #include "engine/session/remote.h"
 #include "engine/session/stats.h"
+#include "engine/session/voice.h"
 #include "events/remote_names.h"
 
 /* Fills in the gamer of a call from its seat, and refuses a seat that is not signed in. */
@@ -145,6 +146,14 @@ static playlog_result decide_preferences(const struct session *session, struct i
     return it->status < status_words.count ? PLAYLOG_OK : PLAYLOG_OUT_OF_RANGE;
 }
 
+static playlog_result decide_voice_preference(const struct session *session, struct input *call)
+{
+    struct voice_preference_event *it = &call->event.voice_preference;
+    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    if (result != PLAYLOG_OK) return result;
+    return it->mode < VOICE_MODES ? PLAYLOG_OK : PLAYLOG_OUT_OF_RANGE;
+}
+
 static playlog_result decide_reset(const struct session *session, struct input *call)
 {
     struct progress_reset_event *it = &call->event.progress_reset;
@@ -180,6 +189,8 @@ static playlog_result decide_by_family(const struct session *session, struct inp
     if (call->event.type == EVENT_report_outcome && !is_identifier(call->event.report_outcome.name))
         return PLAYLOG_INVALID_ARGUMENT;
     if (event_family(&call->event) == FAMILY_MATCH) return match_decide(session, call);
+    if (event_family(&call->event) == FAMILY_VOICE)
+        return voice_validate(session, &call->event).result;
     if (event_family(&call->event) == FAMILY_GUIDE) return overlay_decide(session, call);
     return is_remote_event(&call->event) ? remote_decide(session, &call->event) : PLAYLOG_OK;
 }
@@ -215,6 +226,8 @@ playlog_result decide(const struct session *session, struct input *call)
         return decide_profile_change(session, call);
     case EVENT_account_preferences:
         return decide_preferences(session, call);
+    case EVENT_voice_preference:
+        return decide_voice_preference(session, call);
     case EVENT_progress_reset:
         return decide_reset(session, call);
     case EVENT_bug_report:

@@ -18,4 +18,5 @@ pure_sources += files(
   'stat_image.c',
   'stats.c',
   'unlock.c',
+  'voice.c',
 )

@@ -40,7 +40,8 @@ static bool is_awaited(const struct event *event)
     case EVENT_erasure:
     case EVENT_released_rating:
         return true;
-    case EVENT_account_preferences: /* It takes effect at once. */
+    case EVENT_account_preferences: /* These take effect at once. */
+    case EVENT_voice_preference:
         return false;
     default: /* A call that makes a fact completes when the fact is durable. */
         return is_senders(event->type) ||

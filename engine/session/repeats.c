@@ -2,6 +2,7 @@
 
 #include "engine/session/match/match.h"
 #include "engine/session/overlay.h"
+#include "engine/session/voice.h"
 
 /* A game that is refused in ever new ways must not fill its memory. */
 enum {
@@ -88,6 +89,9 @@ bool is_repeat(struct session *session, const struct input *call, uint64_t *awai
     }
     case EVENT_sign_in:
         return event->sign_in.seat <= session->seats.count;
+    case EVENT_voice_preference:
+        return event->voice_preference.mode ==
+               session_seat(session, event->voice_preference.seat)->voice_mode;
     case EVENT_trial_mode:
         return event->trial_mode.simulated == session->simulates_trial;
     case EVENT_flush:
@@ -96,6 +100,7 @@ bool is_repeat(struct session *session, const struct input *call, uint64_t *awai
         return !session->has_unflushed;
     default:
         if (event_family(event) == FAMILY_MATCH) return match_is_repeat(session, event);
+        if (event_family(event) == FAMILY_VOICE) return voice_is_repeat(session, event);
         return event_family(event) == FAMILY_GUIDE && overlay_is_repeat(session, event);
     }
 }

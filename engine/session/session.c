@@ -8,6 +8,7 @@
 #include "engine/session/reports.h"
 #include "engine/session/stats.h"
 #include "engine/session/unlock.h"
+#include "engine/session/voice.h"
 #include "events/remote_names.h"
 #include "events/util/calendar.h"
 
@@ -23,6 +24,7 @@ void session_free(struct session *session)
     free(session->guide);
     remote_free(session->remote);
     matches_free(session->matches);
+    voice_state_free(session->voice);
     free(session->pending.items);
     keyed_index_free(&session->asked_award_keys);
     free(session->asked_awards.items);
@@ -123,6 +125,7 @@ static playlog_result prepare(struct session *session, const struct input *made)
     if (!session->guide) session->guide = overlay_create();
     if (!session->guide) return PLAYLOG_NO_MEMORY;
     if (!match_prepare(session, &made->event)) return PLAYLOG_NO_MEMORY;
+    if (!voice_prepare(session, &made->event)) return PLAYLOG_NO_MEMORY;
     if (is_remote_event(&made->event))
         return remote_prepare(session, made) ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
     bool has_room =
@@ -196,6 +199,7 @@ static void fold_sign_in(struct session *session, const struct sign_in_event *it
         seat.profile.portrait = random_portrait(session, it->seat);
         if (roster->count < PLAYLOG_PROFILES_MAX) roster->profiles[roster->count++] = seat.profile;
     }
+    seat.voice_mode = chosen_voice_mode(session, &seat);
     assert(it->seat == session->seats.count + 1 && session->players[it->player] == 0);
     array_push(&session->seats, seat);
     session->players[it->player] = it->seat;
@@ -255,6 +259,9 @@ static void fold_fact(struct session *session, const struct input *made)
     const struct event *event = &made->event;
     if (is_roster_event(event)) roster_fold(&session->roster, event, made->gamertag);
     if (event->type == EVENT_display_name) fold_display_name(session, made);
+    if (event->type == EVENT_voice_preference)
+        session->seats.items[event->voice_preference.seat - 1].voice_mode =
+            event->voice_preference.mode;
     if (event->type == EVENT_account_preferences)
         take_preferences(&session->seats.items[event->account_preferences.seat - 1],
                          event->account_preferences);
@@ -388,6 +395,7 @@ struct submit_result session_submit(struct session *session, struct input *input
     fold(session, input);
     if (session->remote) remote_fold(session, input);
     if (session->matches) match_fold(session, event);
+    if (session->voice) voice_fold(session, event);
     overlay_fold(session, input);
     unlock_after(session, event->type);
     if (event->type == EVENT_delivery) pass_notices_on(session);

@@ -36,7 +36,8 @@ struct seat {
     playlog_sign_out_reason sign_out_reason;
     int32_t presence_mode;
     int32_t presence_value;
-    uint32_t status; /* It is the account's last choice of status_words in this store. */
+    uint32_t status;     /* It is the account's last choice of status_words in this store. */
+    uint32_t voice_mode; /* a playlog_voice_mode */
     struct profile profile;
 };
 
@@ -135,6 +136,7 @@ struct session {
     struct guide *guide;                   /* It is NULL only before the first event. */
     struct remote *remote;                 /* It is NULL without a service. */
     struct matches *matches;               /* It is NULL until there is a match or an invitation. */
+    struct voice_state *voice;             /* It is NULL until the game makes a call about voice. */
 
     uint64_t bundle_call; /* The call with this sequence number waits for its bundle, unless 0. */
     bool has_erased_seat; /* The driver has yet to sign out a gamer who has been erased. */

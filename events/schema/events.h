@@ -11,6 +11,7 @@
  *   ONLINE   engine/session/remote.c
  *   ROW      The same. It is one row of a server's answer, and is kept until the next answer.
  *   MATCH    engine/session/match/
+ *   VOICE    engine/session/voice.c
  *   GUIDE    guide/screens/
  *   SERVER   It occurs only in a server's store. service/rules/ makes it.
  * The origin says how replay treats it:
@@ -34,6 +35,7 @@
 #include "events/schema/proof.h"
 #include "events/schema/service.h"
 #include "events/schema/sync.h"
+#include "events/schema/voice.h"
 
 /* clang-format off */
 #define EVENTS(EVENT, FIELD)                                                                       \
@@ -212,6 +214,7 @@
     ONLINE_EVENTS(EVENT, FIELD)                                                                    \
     PROOF_EVENTS(EVENT, FIELD)                                                                     \
     SYNC_EVENTS(EVENT, FIELD)                                                                      \
+    VOICE_EVENTS(EVENT, FIELD)                                                                     \
     MATCH_EVENTS(EVENT, FIELD)
 
 /* Pass this for the kind of entry that a use of such a list does not need. */

@@ -62,6 +62,7 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .pictures = host_pictures(client),
         .store = client->playback ? NULL : client->locations.store.text,
         .has_keyboard = host->has_keyboard,
+        .has_own_talk_control = client->voice.has_own_control,
         .has_pointer = host->has_pointer,
         .pointer_x = host->pointer_x,
         .pointer_y = host->pointer_y,

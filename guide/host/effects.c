@@ -7,6 +7,7 @@
 #include "io/log/files/reports.h"
 #include "io/system.h"
 
+#include <playlog/voice.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -259,6 +260,13 @@ void host_run_effect(playlog_client *client, uint32_t player, const struct effec
         break;
     case EFFECT_SETTING:
         client_change_profile(client, gamer, effect->setting.id, effect->setting.value);
+        break;
+    case EFFECT_VOICE_MODE:
+        playlog_set_voice_mode(client, gamer, (playlog_voice_mode)effect->voice_mode);
+        break;
+    case EFFECT_TOGGLE_MUTE:
+        playlog_mute(client, gamer, effect->member,
+                     !(playlog_get_voice(client, gamer, effect->member) & PLAYLOG_VOICE_MUTED));
         break;
     case EFFECT_PURCHASE:
         playlog_simulate_trial_mode(client, false);

@@ -36,6 +36,7 @@ struct sounds {
 
 struct guide_host {
     struct controls controls;
+    playlog_input talk_controls[PLAYLOG_PLAYERS_MAX]; /* Each player last pushed this to talk. */
     ARRAY(struct waiting_input) waiting;
     char typed[4 * PLAYLOG_ANSWER_SIZE];
     size_t typed_size;

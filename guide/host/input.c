@@ -1,5 +1,6 @@
 /* Decides who gets raw input, and what it means to the screen that is up. */
 #include "engine/session/overlay.h"
+#include "engine/session/voice.h"
 #include "guide/host/host.h"
 #include "guide/screens/characters.h"
 #include "io/json/utf8.h"
@@ -122,6 +123,37 @@ static bool is_text_left_over(const playlog_client *client, bool is_visible)
                             key->layout_id != guide_layout_id(client->session.guide));
 }
 
+/* The keyboard is that of the first player who pushes to talk. */
+static uint32_t talker_of(const struct session *session, const playlog_input *input)
+{
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        const struct seat *seat = player_seat(session, player);
+        bool is_theirs = input->device != PLAYLOG_DEVICE_PAD || input->player == (int32_t)player;
+        if (is_theirs && seat && seat->voice_mode == PLAYLOG_VOICE_PUSH_TO_TALK)
+            return bit_of(player);
+    }
+    return 0;
+}
+
+/* A release must stop whomever its press started, though their mode has changed meanwhile. */
+static void follow_talk_control(playlog_client *client, const playlog_input *input)
+{
+    if (client->voice.has_own_control) return;
+    struct guide_host *host = client->host;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
+        if (input->kind == PLAYLOG_INPUT_RELEASE &&
+            is_same_control(input, &host->talk_controls[player]))
+            client_set_pushing(client, bit_of(player), false);
+    }
+    bool is_talk_key = input->key == PLAYLOG_PAD_LEFT_STICK ||
+                       (input->key == PLAYLOG_KEY_V && !playlog_guide_wants_text(client));
+    uint32_t talker =
+        input->kind == PLAYLOG_INPUT_PRESS && is_talk_key ? talker_of(&client->session, input) : 0;
+    if (talker == 0) return;
+    host->talk_controls[count_bits(talker - 1)] = *input;
+    client_set_pushing(client, talker, true);
+}
+
 bool playlog_guide_input(playlog_client *client, const playlog_input *input)
 {
     struct guide_host *host = client && input ? host_of(client) : NULL;
@@ -129,6 +161,7 @@ bool playlog_guide_input(playlog_client *client, const playlog_input *input)
     host->takes_input = true;
     bool is_visible = playlog_guide_is_visible(client);
     controls_follow(&host->controls, client->session.guide->openings);
+    follow_talk_control(client, input);
     if (has_text(input) && is_text_left_over(client, is_visible)) return false;
     switch (input->kind) {
     case PLAYLOG_INPUT_PRESS:

@@ -5,6 +5,10 @@
 static const color white[] = {WHITE};
 
 /* clang-format off */
+#define MICROPHONE                                                                       \
+    BOX(0, 35, 5, 65, 60, 15), ARC(0, 50, 45, 28, 8, 90, 180), LINE(0, 50, 74, 50, 90, 8), \
+    LINE(0, 35, 91, 65, 91, 8)
+
 static const struct shape *const icons[ICON_COUNT] = {
     [ICON_HOME] = FIGURE(
         TRIANGLE(0, 50, 10, 8, 48, 92, 48), BOX(0, 20, 42, 80, 90, 7),
@@ -57,6 +61,12 @@ static const struct shape *const icons[ICON_COUNT] = {
         BOX(0, 1, 55, 64, 120, 26), DISC(0, 32, 29, 18), BOX(INK_ERASE, -9, 86, 109, 140, 0)),
     [ICON_CLOCK] = FIGURE(
         DISC(0, 50, 50, 44), LINE(INK_ERASE, 50, 26, 50, 52, 9), LINE(INK_ERASE, 50, 52, 67, 63, 9)),
+    [ICON_MICROPHONE] = FIGURE(MICROPHONE),
+    [ICON_MUTED] = FIGURE(
+        MICROPHONE, LINE(INK_ERASE, 20, 8, 92, 80, 10), LINE(0, 14, 14, 86, 86, 9)),
+    [ICON_SOUND] = FIGURE(
+        BOX(0, 4, 36, 28, 64, 5), TRIANGLE(0, 12, 50, 48, 15, 48, 85),
+        ARC(0, 46, 50, 22, 9, 50, 80), ARC(0, 46, 50, 43, 9, 45, 90)),
     [ICON_LETTER] = FIGURE(
         BOX(0, 6, 18, 94, 82, 11),
         LINE(INK_ERASE, 19, 33, 50, 56, 8), LINE(INK_ERASE, 50, 56, 81, 33, 8)),

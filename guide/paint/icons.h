@@ -27,6 +27,9 @@ enum icon {
     ICON_PEOPLE,
     ICON_LETTER,
     ICON_CLOCK,
+    ICON_MICROPHONE,
+    ICON_MUTED,
+    ICON_SOUND,
     ICON_COUNT,
 };
 

@@ -3,6 +3,7 @@
 #include "engine/session/match/match.h"
 #include "engine/session/overlay.h"
 #include "guide/screens/characters.h"
+#include "guide/screens/pages/voice.h"
 #include "guide/screens/report.h"
 #include "guide/screens/sign_in.h"
 #include "guide/screens/system.h"
@@ -219,6 +220,13 @@ void overlay_fold(struct session *session, const struct input *made)
         break;
     case EVENT_delivery:
         toasts_add_delivered(&guide->toasts, session);
+        if (screen->kind == SCREEN_SYSTEM) {
+            struct viewer viewer = guide_viewer(session);
+            system_keep_focus(screen, &viewer);
+        }
+        break;
+    case EVENT_voice_activity:
+        voice_announce_microphones(session);
         break;
     case EVENT_sign_in:
         if (screen->kind != SCREEN_SIGN_IN) break;

@@ -209,6 +209,8 @@ enum effect_kind {
     EFFECT_DELETE_PROFILE,
     EFFECT_SIGN_OUT,
     EFFECT_SETTING,
+    EFFECT_VOICE_MODE,
+    EFFECT_TOGGLE_MUTE,
     EFFECT_PURCHASE,
     EFFECT_REPORT,
     EFFECT_SEND_REPORT, /* with the description that only the host knows */
@@ -233,7 +235,9 @@ struct effect {
     enum effect_kind kind;
     bool is_typed; /* It is about the gamertag that was typed, not about the selection. */
     union {
-        uint32_t profile; /* EFFECT_SIGN_IN: a number in the roster */
+        uint32_t profile;      /* EFFECT_SIGN_IN: a number in the roster */
+        uint32_t voice_mode;   /* EFFECT_VOICE_MODE */
+        playlog_member member; /* EFFECT_TOGGLE_MUTE */
         struct {
             enum profile_setting id;
             uint32_t value;

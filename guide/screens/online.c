@@ -126,10 +126,6 @@ void follow_server(struct session *session, const struct event *event)
     if (event->type == EVENT_answer && event->answer.has_rows)
         announce_new_item(session, &event->answer);
     if (screen->kind != SCREEN_SYSTEM) return;
-    if (event->type == EVENT_delivery) {
-        struct viewer viewer = guide_viewer(session);
-        system_keep_focus(screen, &viewer);
-    }
     for (enum page_id page = 0; page < PAGE_COUNT; page++) {
         if (guide_pages[page].rules->fold) guide_pages[page].rules->fold(session, event);
     }

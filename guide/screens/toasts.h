@@ -21,6 +21,7 @@ enum toast_kind {
     TOAST_MESSAGE,
     TOAST_PARTY_INVITATION,
     TOAST_MATCH_INVITATION,
+    TOAST_MICROPHONE,
 };
 
 struct toast {

@@ -54,6 +54,7 @@ void playlog_sdl2_close(playlog_sdl2 *adapter)
     for (int32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
         playlog_sdl2_close_controller(adapter, player);
     if (adapter->audio) SDL_CloseAudioDevice(adapter->audio);
+    if (adapter->microphone) SDL_CloseAudioDevice(adapter->microphone);
     SDL_QuitSubSystem(adapter->subsystems);
     SDL_free(adapter->queue.events);
     SDL_free(adapter);

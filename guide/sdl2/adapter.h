@@ -6,6 +6,7 @@
 #define GUIDE_SDL2_ADAPTER_H
 
 #include <playlog/sdl2.h>
+#include <playlog/voice.h>
 
 /* From this version on, SDL can report a composition of more than 31 bytes in one event. */
 #define HAS_LONG_COMPOSITIONS SDL_VERSION_ATLEAST(2, 0, 22)
@@ -13,7 +14,8 @@
 enum {
     HELD_MAX = 128,
     QUEUE_MAX = 65536, /* the same as SDL's own limit */
-    VOICES_MAX = 8,
+    SOUNDS_MAX = 8,
+    AUDIO_BUFFER_SAMPLES = 512, /* A longer buffer would delay voice. */
     NO_PLAYER = -1
 };
 
@@ -77,7 +79,9 @@ struct playlog_sdl2 {
     void *backdrop_user;
 
     SDL_AudioDeviceID audio;
-    playlog_sound voices[VOICES_MAX]; /* what is left of each, under the device's lock */
+    playlog_sound sounds[SOUNDS_MAX]; /* what is left of each, under the device's lock */
+    SDL_AudioDeviceID microphone;
+    Uint64 microphone_retry_ms; /* None is opened before this time. */
 };
 
 /* Translates an event. Returns false if the Guide has no use for it. */
@@ -106,5 +110,8 @@ void playlog_sdl2_present_modal(playlog_sdl2 *adapter);
 
 /* Opens the audio device. If that fails, the Guide is silent. */
 void playlog_sdl2_open_audio(playlog_sdl2 *adapter);
+
+/* Opens or closes the microphone, as voice wants it. */
+void playlog_sdl2_follow_microphone(playlog_sdl2 *adapter);
 
 #endif

@@ -6,7 +6,8 @@ if not sdl2.found()
 endif
 
 sdl2_objects = static_library('adapter',
-  'adapter.c', 'controllers.c', 'draw.c', 'events.c', 'polled.c', 'sound.c', 'translate.c',
+  'adapter.c', 'controllers.c', 'draw.c', 'events.c', 'microphone.c', 'polled.c', 'sound.c',
+  'translate.c',
   include_directories: includes, dependencies: sdl2, gnu_symbol_visibility: 'hidden')
 
 sdl2_shared = shared_library('playlog-sdl2', link_whole: sdl2_objects,

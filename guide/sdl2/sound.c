@@ -1,23 +1,21 @@
-/* Mixes the Guide's sounds on a device of their own, so the game's audio needs no change. */
+/* Mixes voice and the Guide's sounds on a device of their own, so the game's audio needs no change.
+ */
 #include "guide/sdl2/adapter.h"
-
-enum {
-    BUFFER_SAMPLES = 1024
-};
 
 /* Runs on SDL's audio thread, with the device locked. */
 static void SDLCALL mix(void *user, Uint8 *stream, int size)
 {
-    playlog_sound *voices = user;
+    playlog_sdl2 *adapter = user;
+    playlog_sound *sounds = adapter->sounds;
     uint32_t wanted = (uint32_t)size / sizeof(int16_t);
-    SDL_memset(stream, 0, (size_t)size);
-    for (playlog_sound *voice = voices; voice < voices + VOICES_MAX; voice++) {
-        uint32_t count = SDL_min(voice->count, wanted);
+    playlog_voice_play(adapter->client, PLAYLOG_SHARED_DEVICE, (void *)stream, wanted);
+    for (playlog_sound *sound = sounds; sound < sounds + SOUNDS_MAX; sound++) {
+        uint32_t count = SDL_min(sound->count, wanted);
         if (count == 0) continue;
-        SDL_MixAudioFormat(stream, (const Uint8 *)voice->samples, AUDIO_S16SYS,
+        SDL_MixAudioFormat(stream, (const Uint8 *)sound->samples, AUDIO_S16SYS,
                            count * (uint32_t)sizeof(int16_t), SDL_MIX_MAXVOLUME);
-        voice->samples += count;
-        voice->count -= count;
+        sound->samples += count;
+        sound->count -= count;
     }
 }
 
@@ -27,29 +25,31 @@ void playlog_sdl2_open_audio(playlog_sdl2 *adapter)
         .freq = PLAYLOG_SAMPLE_RATE,
         .format = AUDIO_S16SYS,
         .channels = 1,
-        .samples = BUFFER_SAMPLES,
+        .samples = AUDIO_BUFFER_SAMPLES,
         .callback = mix,
-        .userdata = adapter->voices,
+        .userdata = adapter,
     };
     adapter->audio = SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0);
     if (adapter->audio) SDL_PauseAudioDevice(adapter->audio, 0);
 }
 
-static playlog_sound *nearest_to_its_end(playlog_sound *voices)
+static playlog_sound *nearest_to_its_end(playlog_sound *sounds)
 {
-    playlog_sound *nearest = voices;
-    for (playlog_sound *voice = voices; voice < voices + VOICES_MAX; voice++) {
-        if (voice->count < nearest->count) nearest = voice;
+    playlog_sound *nearest = sounds;
+    for (playlog_sound *sound = sounds; sound < sounds + SOUNDS_MAX; sound++) {
+        if (sound->count < nearest->count) nearest = sound;
     }
     return nearest;
 }
 
 void playlog_sdl2_play_sounds(playlog_sdl2 *adapter)
 {
-    for (playlog_sound sound; adapter && playlog_guide_next_sound(adapter->client, &sound);) {
+    if (!adapter) return;
+    playlog_sdl2_follow_microphone(adapter);
+    for (playlog_sound sound; playlog_guide_next_sound(adapter->client, &sound);) {
         if (!adapter->audio) continue;
         SDL_LockAudioDevice(adapter->audio);
-        *nearest_to_its_end(adapter->voices) = sound;
+        *nearest_to_its_end(adapter->sounds) = sound;
         SDL_UnlockAudioDevice(adapter->audio);
     }
 }

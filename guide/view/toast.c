@@ -75,6 +75,12 @@ static void draw_content(struct ui *ui, struct box box, const struct toast *toas
         return;
     }
     if (!owner.seat) return;
+    if (toast->kind == TOAST_MICROPHONE) {
+        draw_framed_icon(ui, picture, 16, ICON_MICROPHONE);
+        draw_lines(ui, box, say(ui, PHRASE_microphone_on), COLOR_GOOD,
+                   seat_shown_name(session, owner.seat));
+        return;
+    }
     if (toast->kind == TOAST_SIGNED_IN || toast->kind == TOAST_SIGNED_OUT) {
         struct span name = seat_shown_name(session, owner.seat);
         draw_seat_face(ui, picture, owner.seat);

@@ -45,7 +45,8 @@ struct scene {
     bool is_texture_lost; /* The game needs the whole texture again. */
     bool shows_password;
     bool uses_pad;
-    bool has_keyboard; /* The player needs no keys on the screen. */
+    bool has_keyboard;         /* The player needs no keys on the screen. */
+    bool has_own_talk_control; /* The game has chosen the control for push to talk. */
     bool has_pointer;
     float pointer_x;
     float pointer_y;

@@ -16,6 +16,7 @@
 
 struct connection;
 struct transport;
+struct voice_link;
 
 /* Names one sign-in on a connection. A handle is never 0, and is never reused. */
 typedef uint32_t account_handle;
@@ -54,6 +55,9 @@ bool connection_sign_in(struct connection *connection, uint64_t tag, uint32_t pl
 
 /* Signs out after the account's earlier requests. `forgets` deletes and revokes its credential. */
 void connection_sign_out(struct connection *connection, account_handle account, bool forgets);
+
+/* Has the heartbeats say that this account, or with 0 none, has voice as this player. */
+void connection_set_voice(struct connection *connection, uint32_t player, account_handle account);
 
 struct connection_request {
     uint64_t tag;
@@ -95,6 +99,12 @@ void connection_relay_close(struct connection *connection);
 /* Queues a datagram. Returns false, and drops it, if the relay is down or the queue is full. */
 bool connection_relay_send(struct connection *connection, const uint8_t machine[PROTOCOL_ID_SIZE],
                            struct span datagram);
+
+/*
+ * Attaches the relay to a link, which must outlive the connection and be detached before it closes.
+ * Its frames go ahead of other datagrams, and are never responses.
+ */
+void connection_relay_carry(struct connection *connection, struct voice_link *link);
 
 /* Returns how many datagrams are queued. They leave no faster than the relay allows. */
 uint32_t connection_relay_backlog(struct connection *connection);

@@ -21,10 +21,12 @@ impure_sources += files(
   'realtime/channel.c',
   'realtime/event_channel.c',
   'realtime/relay_client.c',
+  'realtime/relay_voice.c',
   'relay_frame.c',
   'system/shared_memory.c',
   'system' / system_folder / 'seal.c',
   'system' / system_folder / 'segment.c',
+  'voice_link.c',
 )
 if is_windows
   libraries += compiler.find_library('crypt32')

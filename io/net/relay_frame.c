@@ -49,3 +49,34 @@ struct span relay_frame_encode(const struct relay_frame *frame, char *room)
     memcpy(room + RELAY_HEADER_SIZE, frame->payload.data, frame->payload.size);
     return (struct span){room, RELAY_HEADER_SIZE + frame->payload.size};
 }
+
+/* The type is far from those that the protocol may come to use. The count of machines follows it.
+ */
+static const char multicast_preamble[RESERVED_AT] = {'C', 'N', 'R', 1, 'M'};
+
+bool relay_multicast_decode(struct span message, struct relay_multicast *multicast)
+{
+    struct reader in = reader_of(message);
+    struct machine_list *to = &multicast->to;
+    if (!span_equal(get_bytes(&in, RESERVED_AT), (struct span){multicast_preamble, RESERVED_AT}))
+        return false;
+    to->count = (uint32_t)get_fixed(&in, 1);
+    if (to->count == 0 || to->count > COUNT_OF(to->ids)) return false;
+    get_copy(&in, to->ids, to->count * sizeof to->ids[0]);
+    if (in.failed || in.left == 0 || in.left > RELAY_MULTICAST_PAYLOAD_MAX) return false;
+    multicast->payload = reader_rest(&in);
+    return true;
+}
+
+struct span relay_multicast_encode(const struct relay_multicast *multicast,
+                                   char room[RELAY_FRAME_MAX])
+{
+    assert(multicast->payload.size > 0 && multicast->payload.size <= RELAY_MULTICAST_PAYLOAD_MAX);
+
+    struct buffer out = {.data = room, .capacity = RELAY_FRAME_MAX};
+    put_bytes(&out, multicast_preamble, RESERVED_AT);
+    put_byte(&out, (uint8_t)multicast->to.count);
+    put_bytes(&out, multicast->to.ids, multicast->to.count * sizeof multicast->to.ids[0]);
+    put_bytes(&out, multicast->payload.data, multicast->payload.size);
+    return buffer_span(&out);
+}

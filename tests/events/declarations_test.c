@@ -96,8 +96,9 @@ Test(declarations, a_released_event_keeps_its_tag_its_name_and_its_fields)
 Test(declarations, the_format_page_lists_every_event_with_its_family)
 {
     static const char *const families[] = {
-        [FAMILY_CORE] = "core", [FAMILY_GUIDE] = "guide", [FAMILY_ONLINE] = "online",
-        [FAMILY_ROW] = "row",   [FAMILY_MATCH] = "match", [FAMILY_SERVER] = "server"};
+        [FAMILY_CORE] = "core",  [FAMILY_GUIDE] = "guide", [FAMILY_ONLINE] = "online",
+        [FAMILY_ROW] = "row",    [FAMILY_MATCH] = "match", [FAMILY_SERVER] = "server",
+        [FAMILY_VOICE] = "voice"};
     char *page = read_text(SOURCE_ROOT "/docs/format.md");
     for (const struct event_info *info = NULL; next_event(&info);) {
         cr_assert_lt(info->family, COUNT_OF(families));

@@ -69,6 +69,8 @@ static playlog_result record(playlog_client *client, uint64_t sequence, const st
     tape_record(&live->tape, sequence, event, gamertag);
     keep_lost_events(live, sequence, event);
     if (event->type == EVENT_account_rating) recordings_note_rating(client, &event->account_rating);
+    /* A block or a newcomer counts at once, also while the game is inside a blocking call. */
+    if (event->type == EVENT_delivery) client_apply_voice_policy(client);
     if (is_urgent) live->must_wake_writer = true;
     return PLAYLOG_OK;
 }
@@ -287,6 +289,7 @@ static void update(playlog_client *client)
     if (client->live.report) client_poll_report(client);
     if (client->live.recordings) recordings_poll(client);
     if (client->online) online_update(client->online);
+    if (client->voice.live) client_update_voice(client);
     if (client_has_due(client)) client_run_callbacks(client);
     wake_writer(&client->live);
 }
@@ -407,6 +410,7 @@ struct online_setup live_online_setup(playlog_client *client)
     return (struct online_setup){
         .session = &client->session,
         .packets = &client->packets.queues,
+        .voice_link = &client->voice_link,
         .info = &client->info,
         .language = client->locale.language,
         .context = client,

@@ -205,6 +205,7 @@ static bool is_of_this_turn(const struct session *session, const struct event *e
     if (event->type == EVENT_arrival) return event->arrival.turn == session->turn;
     if (event->type == EVENT_delivery) return event->delivery.turn == session->turn;
     if (event->type == EVENT_change_over) return event->change_over.turn == session->turn;
+    if (event->type == EVENT_voice_activity) return event->voice_activity.turn == session->turn;
     return event->type == EVENT_problem || event->type == EVENT_commit_failure ||
            event->type == EVENT_report_outcome || event->type == EVENT_bundle_end;
 }

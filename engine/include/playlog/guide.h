@@ -217,6 +217,7 @@ typedef enum playlog_key {
     PLAYLOG_KEY_END = 12,
     PLAYLOG_KEY_PAGE_UP = 13,
     PLAYLOG_KEY_PAGE_DOWN = 14,
+    PLAYLOG_KEY_V = 15, /**< Push to talk. The game sees it too. */
 
     PLAYLOG_PAD_UP = 20, /**< The directional pad, or the left stick. */
     PLAYLOG_PAD_DOWN = 21,
@@ -233,6 +234,7 @@ typedef enum playlog_key {
     PLAYLOG_PAD_START = 32,
     PLAYLOG_PAD_BACK = 33,
     PLAYLOG_PAD_GUIDE = 34,
+    PLAYLOG_PAD_LEFT_STICK = 35, /**< Pressed in: push to talk. The game sees it too. */
 
     PLAYLOG_POINTER_PRIMARY = 40,  /**< The left mouse button, or a finger. */
     PLAYLOG_POINTER_SECONDARY = 41 /**< The right mouse button: back. */

@@ -22,5 +22,6 @@
 #include <playlog/online.h>
 #include <playlog/replay.h>
 #include <playlog/reports.h>
+#include <playlog/voice.h>
 
 #endif

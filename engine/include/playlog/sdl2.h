@@ -51,7 +51,10 @@ PLAYLOG_API int playlog_sdl2_poll_event(playlog_sdl2 *adapter, SDL_Event *event)
  */
 PLAYLOG_API playlog_result playlog_sdl2_draw(playlog_sdl2 *adapter);
 
-/** Starts the Guide's new sounds. With no audio device it drops them. */
+/**
+ * Starts the Guide's new sounds. With no audio device it drops them. If the game has asked for
+ * voice, it also opens the default microphone while that is wanted, and closes it afterwards.
+ */
 PLAYLOG_API void playlog_sdl2_play_sounds(playlog_sdl2 *adapter);
 
 /** Draws the frozen game, without presenting it. It must not call playlog. */

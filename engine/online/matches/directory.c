@@ -33,6 +33,7 @@ void directory_enter(struct online *online, uint32_t seat, const struct match_sn
         .touches_ns = online->now_ns + TOUCH_NS,
         .polls_ns = online->now_ns + POLL_NS,
         .peers = client->peers,
+        .voice_link = online->setup.voice_link,
     };
     client->is_unsure = !peers_follow(client);
 }

@@ -39,7 +39,10 @@ static void handle_entry(struct online *online, struct online_request *request,
     struct match_snapshot snapshot = {.revision = 0};
     playlog_result outcome = directory_decode(online, request, response, &snapshot);
     bool is_join = request->kind != CALL_CREATE_MATCH;
-    if (outcome == PLAYLOG_OK) directory_enter(online, request->seat, &snapshot);
+    if (outcome == PLAYLOG_OK) {
+        connection_relay_carry(online->connection, online->setup.voice_link);
+        directory_enter(online, request->seat, &snapshot);
+    }
     /* The join may have gone through, and only its response been lost. */
     if (is_join && is_transient(outcome)) online->match.membership.seat = request->seat;
     if (is_join && outcome == PLAYLOG_INVALID_OPERATION) outcome = PLAYLOG_MATCH_NOT_JOINABLE;

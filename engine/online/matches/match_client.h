@@ -9,6 +9,7 @@
 #include "engine/online/matches/wire.h"
 #include "engine/online/requests.h"
 #include "engine/session/match/channel.h"
+#include "io/net/voice_link.h"
 
 /* Another machine. Its sets of members have a bit for each ordinal. */
 struct peer {
@@ -57,6 +58,7 @@ struct match_client {
     uint32_t relay_players; /* The relay's ticket names these players, a bit for each. */
     bool has_lost_relay;
     ARRAY(struct peer) peers;
+    struct voice_link *voice_link;
     uint32_t resets;         /* The peers know of so many resets of the ready flags. */
     int64_t signals_paid_ns; /* This limits the rate of events that peers can cause. */
 };

@@ -36,11 +36,24 @@ static struct peer *peers_end(struct match_client *client)
                                    : client->peers.items;
 }
 
+/* Tells voice which machine each remote member is on. */
+static void place_peers(struct match_client *client)
+{
+    for (uint32_t ordinal = 0; client->voice_link && ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
+        const uint8_t *machine = NULL;
+        for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++) {
+            if (peer->ordinals & bit_of(ordinal)) machine = peer->address;
+        }
+        voice_link_place(client->voice_link, ordinal, machine);
+    }
+}
+
 void peers_clear(struct match_client *client)
 {
     for (struct peer *peer = client->peers.items; peer != peers_end(client); peer++)
         channel_free(&peer->channel);
     client->peers.count = 0;
+    if (client->voice_link) voice_link_attach(client->voice_link, NULL, NULL);
 }
 
 static uint32_t ordinals_on(const struct match_snapshot *snapshot, const struct wire_id *machine)
@@ -79,6 +92,7 @@ bool peers_follow(struct match_client *client)
         known |= peer.ordinals;
         array_push(&client->peers, peer);
     }
+    place_peers(client);
     return true;
 }
 

@@ -145,7 +145,9 @@ typedef enum playlog_guide_page {
     PLAYLOG_PAGE_MESSAGES = 7,
     PLAYLOG_PAGE_PARTY = 8,
     PLAYLOG_PAGE_PARTY_MATCHES = 9,
-    PLAYLOG_PAGE_RECENT_PLAYERS = 10
+    PLAYLOG_PAGE_RECENT_PLAYERS = 10,
+
+    PLAYLOG_PAGE_VOICE = 11 /**< It needs no account. */
 } playlog_guide_page;
 
 #endif

@@ -13,8 +13,7 @@ static void draw_switch(struct ui *ui, struct box *box, bool is_on)
               to_right(plain(17, COLOR_MUTED)));
 }
 
-/* Draws an arrow at each end of the box, and returns the room between them. */
-static struct box draw_arrows(struct ui *ui, struct box box, struct list_row row)
+struct box draw_arrows(struct ui *ui, struct box box, struct list_row row)
 {
     struct box ends[] = {cut_left(&box, 32), cut_right(&box, 32)};
     for (size_t i = 0; i < COUNT_OF(ends); i++) {

@@ -20,6 +20,9 @@ struct page_frame {
     void draw(struct ui *ui, struct page_frame *page);
 PAGES(DECLARE_DRAWING)
 
+/* Draws an arrow at each end of a choice's box, and returns the room between them. */
+struct box draw_arrows(struct ui *ui, struct box box, struct list_row row);
+
 /* Says why the server has sent nothing. With PLAYLOG_OK, it says that the answer is awaited. */
 void draw_unanswered(struct ui *ui, struct box box, playlog_result outcome);
 

@@ -156,13 +156,32 @@ static void handle_heartbeat(struct connection *connection, struct pending_reque
         account_report(connection, account, request->response);
 }
 
+void connection_set_voice(struct connection *connection, uint32_t player, account_handle account)
+{
+    connection->with_voice[player] = account;
+}
+
+static void report_voice(struct connection *connection, struct pending_request *heartbeat)
+{
+    bool has_voice = false;
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
+        has_voice |= connection->with_voice[player] == heartbeat->account;
+    connection->has_reported_voice |= has_voice;
+    if (!connection->has_reported_voice || !connection->hello.offers[CAPABILITY_friend_voice])
+        return;
+    const char *arguments = has_voice ? "{\"voice\":true}" : "{\"voice\":false}";
+    put_bytes(&heartbeat->arguments, arguments, strlen(arguments));
+}
+
 static void send_heartbeat(struct connection *connection, struct account *account)
 {
     account->heartbeat_at_ns = connection->now_ns + HEARTBEAT_NS;
     struct pending_request *request =
         request_new(ROLE_HEARTBEAT, OP_auth_ping, account->handle, handle_heartbeat);
     account->awaits_heartbeat = request != NULL;
-    if (request) request_start(connection, request);
+    if (!request) return;
+    report_voice(connection, request);
+    request_start(connection, request);
 }
 
 void account_check_token(struct connection *connection, struct account *account)

@@ -43,6 +43,8 @@ struct connection {
     struct request_list requests;
     struct account accounts[ACCOUNTS_MAX];
     account_handle last_handle;
+    _Atomic account_handle with_voice[PLAYLOG_PLAYERS_MAX]; /* The game's thread sets these. */
+    bool has_reported_voice; /* The server remembers that, so from then on it is always told. */
     struct relay_client relay;
     bool has_reported_upgrade;
 

@@ -14,10 +14,16 @@ enum {
     FRAMES_A_SECOND = 450,
     BYTES_A_SECOND = 900000,
     BURST_FRAMES = PROTOCOL_RELAY_QUEUE_MAX / 2,
+
+    /* Voice takes up to half of those frames. */
+    VOICE_FRAMES_A_SECOND = FRAMES_A_SECOND / 2,
+    VOICE_BURST_FRAMES = 8,
 };
 
 #define FRAME_NS (SECOND_NS / FRAMES_A_SECOND)
 #define BURST_NS ((BURST_FRAMES - 1) * FRAME_NS)
+#define VOICE_FRAME_NS (SECOND_NS / VOICE_FRAMES_A_SECOND)
+#define VOICE_BURST_NS ((VOICE_BURST_FRAMES - 1) * VOICE_FRAME_NS)
 
 struct outgoing_frame {
     struct outgoing_frame *next;
@@ -78,6 +84,23 @@ bool connection_relay_send(struct connection *connection, const uint8_t machine[
     return is_queued;
 }
 
+static void send_voice(void *carrier, const struct machine_list *to, struct span frame)
+{
+    struct connection *connection = carrier;
+    struct relay_client *relay = &connection->relay;
+    mutex_lock(&connection->mutex);
+    bool is_first = relay->accepts_datagrams && relay->voice.count == 0;
+    if (relay->accepts_datagrams) relay_voice_put(&relay->voice, to, frame);
+    mutex_unlock(&connection->mutex);
+    if (is_first) connection_wake(connection);
+}
+
+void connection_relay_carry(struct connection *connection, struct voice_link *link)
+{
+    connection->relay.voice_link = link;
+    voice_link_attach(link, send_voice, connection);
+}
+
 uint32_t connection_relay_backlog(struct connection *connection)
 {
     mutex_lock(&connection->mutex);
@@ -99,18 +122,45 @@ static struct outgoing_frame *take_frame(struct connection *connection)
     return frame;
 }
 
+/* Sends a message, and counts `relayed` bytes against the rate. */
+static void send_paced(struct connection *connection, struct span message, size_t relayed)
+{
+    struct relay_client *relay = &connection->relay;
+    int64_t bytes_ns = (int64_t)relayed * SECOND_NS / BYTES_A_SECOND;
+    relay->paced_until_ns += bytes_ns > FRAME_NS ? bytes_ns : FRAME_NS;
+    connection->transport->framing->send(&relay->channel, MESSAGE_BINARY, message);
+}
+
+/* Returns false if no voice is waiting, or it has had its share for now. */
+static bool send_due_voice(struct connection *connection)
+{
+    struct relay_client *relay = &connection->relay;
+    if (relay->voice_paced_until_ns < connection->now_ns)
+        relay->voice_paced_until_ns = connection->now_ns;
+    if (!connection_is_due(connection, relay->voice_paced_until_ns - VOICE_BURST_NS)) return false;
+    char room[RELAY_FRAME_MAX];
+    struct relay_message message = {0};
+    mutex_lock(&connection->mutex);
+    if (relay->voice.count > 0)
+        message = relay_voice_take(&relay->voice,
+                                   connection->hello.offers[CAPABILITY_relay_multicast], room);
+    mutex_unlock(&connection->mutex);
+    if (message.bytes.size == 0) return false;
+    relay->voice_paced_until_ns += VOICE_FRAME_NS;
+    send_paced(connection, message.bytes, message.relayed);
+    return true;
+}
+
 static void send_due_frames(struct connection *connection)
 {
     struct relay_client *relay = &connection->relay;
     if (relay->paced_until_ns < connection->now_ns) relay->paced_until_ns = connection->now_ns;
     while (relay->is_up && !relay->channel.is_backed_up &&
            connection_is_due(connection, relay->paced_until_ns - BURST_NS)) {
+        if (send_due_voice(connection)) continue;
         struct outgoing_frame *frame = take_frame(connection);
         if (!frame) return;
-        int64_t bytes_ns = (int64_t)frame->size * SECOND_NS / BYTES_A_SECOND;
-        relay->paced_until_ns += bytes_ns > FRAME_NS ? bytes_ns : FRAME_NS;
-        connection->transport->framing->send(&relay->channel, MESSAGE_BINARY,
-                                             (struct span){frame->bytes, frame->size});
+        send_paced(connection, (struct span){frame->bytes, frame->size}, frame->size);
         free(frame);
     }
 }
@@ -126,6 +176,7 @@ static void set_up(struct connection *connection, bool is_up)
     relay->is_up = is_up;
     mutex_lock(&connection->mutex);
     relay->accepts_datagrams = is_up && relay->posted.serial == relay->active.serial;
+    relay->voice.count = 0;
     mutex_unlock(&connection->mutex);
 }
 
@@ -141,6 +192,7 @@ static bool on_message(struct connection *connection, void *owner, struct span m
     const struct relay_client *relay = owner;
     struct relay_frame frame;
     if (relay_frame_decode(message, &frame) != RELAY_VALID) return false;
+    if (relay_voice_deliver(relay->voice_link, &frame)) return true;
     struct response *response = new_response(&relay->active, RESPONSE_DATAGRAM);
     if (!response) return true;
     memcpy(response->machine, frame.machine, sizeof response->machine);

@@ -6,6 +6,7 @@
 #include "io/net/connection.h"
 #include "io/net/connection/task.h"
 #include "io/net/realtime/channel.h"
+#include "io/net/realtime/relay_voice.h"
 
 /* The relay that the game wants. */
 struct relay_target {
@@ -21,6 +22,9 @@ struct relay_client {
     bool accepts_datagrams;
     QUEUE(struct outgoing_frame) frames;
     uint32_t frame_count;
+    struct relay_voice_queue voice;
+
+    struct voice_link *_Atomic voice_link;
 
     struct relay_target latest; /* `posted`, as the connection's thread last read it */
     struct relay_target active;
@@ -31,7 +35,8 @@ struct relay_client {
     struct response *loss;
     int64_t give_up_at_ns;
     struct backoff retry;
-    int64_t paced_until_ns; /* when all that was sent would have gone, at the steady rate */
+    int64_t paced_until_ns;       /* when all that was sent would have gone, at the steady rate */
+    int64_t voice_paced_until_ns; /* the same for voice alone, at its share of that rate */
 };
 
 /* Follows the game's target, keeps the channel open, and sends the datagrams that are due. */

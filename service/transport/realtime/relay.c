@@ -29,22 +29,51 @@ static struct relay_connection *relay_at(const struct relay_connection *asker,
                  : NULL;
 }
 
-static void forward(struct websocket *socket, bool is_binary, struct span message)
+/* Returns the connection of another machine of the sender's match, or NULL. */
+static struct relay_connection *receiver_at(const struct relay_connection *sender,
+                                            const uint8_t machine[PROTOCOL_ID_SIZE])
 {
-    const struct relay_connection *sender = (struct relay_connection *)socket;
-    struct relay_frame frame;
-    if (!is_binary || relay_frame_decode(message, &frame) != RELAY_VALID) {
-        websocket_close(socket, WSLAY_CODE_PROTOCOL_ERROR);
-        return;
-    }
     struct relay_address destination = sender->address;
-    memcpy(destination.machine, frame.machine, PROTOCOL_ID_SIZE);
+    memcpy(destination.machine, machine, PROTOCOL_ID_SIZE);
     struct relay_connection *receiver = relay_at(sender, &destination);
-    if (!receiver || receiver == sender) return;
+    return receiver == sender ? NULL : receiver;
+}
 
+static void pass_on(const struct relay_connection *sender, struct relay_connection *receiver,
+                    struct span payload)
+{
     char room[RELAY_FRAME_MAX];
+    struct relay_frame frame = {.payload = payload};
     memcpy(frame.machine, sender->address.machine, PROTOCOL_ID_SIZE);
     websocket_send(&receiver->socket, WSLAY_BINARY_FRAME, relay_frame_encode(&frame, room));
+}
+
+/* Voice is of no use when it is late, and must not fill the queue that would close a receiver. */
+static void multicast(struct relay_connection *sender, const struct relay_multicast *it,
+                      size_t counted)
+{
+    size_t weight = relay_multicast_weight(it);
+    if (weight > counted) sender->socket.second_bytes += weight - counted;
+    for (uint32_t i = 0; i < it->to.count; i++) {
+        struct relay_connection *receiver = receiver_at(sender, it->to.ids[i]);
+        if (receiver && !client_connection_has_output(receiver->socket.connection))
+            pass_on(sender, receiver, it->payload);
+    }
+}
+
+static void forward(struct websocket *socket, bool is_binary, struct span message)
+{
+    struct relay_connection *sender = (struct relay_connection *)socket;
+    struct relay_multicast several;
+    struct relay_frame frame;
+    if (is_binary && relay_multicast_decode(message, &several)) {
+        multicast(sender, &several, message.size);
+    } else if (is_binary && relay_frame_decode(message, &frame) == RELAY_VALID) {
+        struct relay_connection *receiver = receiver_at(sender, frame.machine);
+        if (receiver) pass_on(sender, receiver, frame.payload);
+    } else {
+        websocket_close(socket, WSLAY_CODE_PROTOCOL_ERROR);
+    }
 }
 
 static void put_welcome(struct buffer *out, const struct relay_address *address)
