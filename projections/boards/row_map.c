@@ -7,6 +7,8 @@ enum {
     ROWS_LISTED_AT_ONCE = 8,
     /* Hashing this few rows again is cheaper than a list of every id. */
     FEW_ROWS = 256,
+    /* So is hashing rows that have this many ids between them. */
+    IDS_PER_SPARSE_ROW = 1024,
 };
 
 void row_map_free(struct row_map *map)
@@ -95,20 +97,23 @@ void row_map_add(struct row_map *map, const row_array *rows)
     }
 }
 
-static void hash_all_but(struct row_map *map, const row_array *rows, uint32_t row)
+static bool hash_all_but(struct row_map *map, const row_array *rows, uint32_t row)
 {
+    struct hashed_rows hashed = {rows, map->first_hashed};
+    if (!index_reserve(&map->hashed, map->first_hashed, hash_row, &hashed)) return false;
+    map->by_id.count = map->listed = map->first_hashed = 0;
     uint32_t last = rows->count - 1;
     index_clear(&map->hashed);
     for (uint32_t i = 0; i < last; i++)
         index_add(&map->hashed, hash_gamer(row_at(rows, i == row ? last : i)->gamer));
+    return true;
 }
 
 bool row_map_remove(struct row_map *map, const row_array *rows, uint32_t row)
 {
-    if (map->listed == 0 && rows->count <= FEW_ROWS) {
-        hash_all_but(map, rows, row);
-        return true;
-    }
+    bool is_small = map->listed == 0 && rows->count <= FEW_ROWS;
+    bool is_sparse = !covers_all_ids(map) && map->highest / IDS_PER_SPARSE_ROW > rows->count;
+    if (is_small || is_sparse) return hash_all_but(map, rows, row);
     if (!cover_more_ids(map, UINT32_MAX)) return false;
     list_more_rows(map, rows, UINT32_MAX);
     chunked_at(&map->by_id, row_at(rows, rows->count - 1)->gamer) = row;

@@ -104,6 +104,7 @@ Test(board, finds_its_rows_as_it_fills_up_and_thins_out)
     rate_once(&board, GAMER_PROVISIONAL - 1);
     cr_expect_leq(board.by_gamer.by_id.count, highest + 1, "a distant id takes no room");
     cr_assert(board_remove(&board, 7));
+    cr_expect_leq(board.by_gamer.by_id.count, highest + 1, "nor does it in a removal");
     cr_expect_eq(board_find(&board, 7), NO_ITEM);
     assert_all_found(&board);
     board_free(&board);
