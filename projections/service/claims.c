@@ -69,10 +69,11 @@ struct contest {
 static struct board *open_trusted(struct service *service, const struct claim_event *claim)
 {
     char bytes[sizeof claim->title + PLAYLOG_KEY_MAX];
-    struct buffer key = {.data = bytes, .capacity = sizeof bytes};
-    put_fixed(&key, claim->title, sizeof claim->title);
-    put_bytes(&key, claim->board.data, claim->board.size);
-    return boards_open(&service->trusted, buffer_span(&key), claim->mode, claim->season);
+    struct span board = span_truncate(claim->board, PLAYLOG_KEY_MAX);
+    memcpy(bytes, &claim->title, sizeof claim->title);
+    memcpy(bytes + sizeof claim->title, board.data, board.size);
+    struct span key = {bytes, sizeof claim->title + board.size};
+    return boards_open(&service->trusted, key, claim->mode, claim->season);
 }
 
 static bool find_bar(struct contest *contest)
