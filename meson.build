@@ -69,9 +69,11 @@ impure = static_library('impure', impure_sources,
 program = static_library('program', program_sources, tool_sources,
   include_directories: includes, dependencies: program_libraries)
 
-# For the tool and the tests, which reach below the public API.
+# For the tool and the tests, which reach below the public API. UBSan gives a program half a million
+# pointers, and relocating them would be a third of each start.
 internals = declare_dependency(
-  link_with: [program, impure, pure], include_directories: includes, dependencies: libraries)
+  link_with: [program, impure, pure], include_directories: includes, dependencies: libraries,
+  link_args: get_option('b_sanitize') == 'address,undefined' ? ['-no-pie'] : [])
 
 subdir('engine/library')
 subdir('guide/sdl2')

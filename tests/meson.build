@@ -55,7 +55,7 @@ endif
 
 suites = executable('suites', test_sources,
   c_args: test_arguments, dependencies: test_libraries,
-  override_options: is_windows ? ['optimization=0'] : [])
+  override_options: ['optimization=0']) # Optimizing the tests takes longer than it saves.
 test('suites', suites, depends: test_depends, timeout: 600)
 if not is_windows
   executable('planted', test_support, 'fuzz/planted_test.c', 'replay/tool.c',

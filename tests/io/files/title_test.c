@@ -68,11 +68,14 @@ Test(title, broken_boards_take_the_catalog_with_them)
 
 Test(title, a_file_may_fill_16_mebibytes)
 {
-    static char text[(16 << 20) + 2];
-    (void)snprintf(text, sizeof text, "%*s", 16 << 20, ONE_ACHIEVEMENT);
+    size_t size = (16 << 20) + 2;
+    char *text = calloc(size, 1);
+    cr_assert_not_null(text);
+    (void)snprintf(text, size, "%*s", 16 << 20, ONE_ACHIEVEMENT);
     expect_accepted(CATALOG, text);
     text[16 << 20] = ' ';
     expect_invalid(CATALOG, text, "the limit is 16777216");
+    free(text);
 }
 
 Test(title, an_unreadable_catalog_is_not_an_absent_one)
