@@ -41,6 +41,7 @@ enum {
     PROTOCOL_BLOCKS_MAX = 1024,
     PROTOCOL_PRESENCE_SIZE_MAX = 256,
     PROTOCOL_MESSAGE_TEXT_SIZE_MAX = 256,
+    PROTOCOL_REASON_SIZE_MAX = 256, /* An operator says why in so many bytes. */
     PROTOCOL_RECIPIENTS_MAX = 100,
     PROTOCOL_INBOX_MAX = 100,
     PROTOCOL_PARTY_MAX = 8,
@@ -121,6 +122,7 @@ enum {
     CAPABILITY(playlog_refresh, "playlog-refresh")                                                 \
     CAPABILITY(playlog_uploads, "playlog-uploads")                                                 \
     CAPABILITY(relay_multicast, "playlog-relay-multicast")                                         \
+    CAPABILITY(player_reports, "playlog-player-reports")                                           \
     CAPABILITY(sign_out_reasons, "playlog-sign-out-reasons")
 
 /*
@@ -135,7 +137,8 @@ enum {
         FOR_ANYONE, READ_ONLY, NO_TOPIC, NO_ARGS)                                                  \
     OPERATION(auth_login, "auth.login", authentication,                                            \
         FOR_SIGNING_IN, RECORDED | GIVES_SECRET, NO_TOPIC,                                         \
-        ARG(username, USERNAME), ARG(password, PRIVATE_TEXT(0, PROTOCOL_PASSWORD_SIZE_MAX)))       \
+        ARG(username, USERNAME), ARG(password, PRIVATE_TEXT(0, PROTOCOL_PASSWORD_SIZE_MAX)),       \
+        ARG(tellBan, BOOL, OPTIONAL))                                                              \
     OPERATION(auth_refresh, "auth.refresh", session_refresh,                                       \
         FOR_SIGNING_IN, RECORDED | GIVES_SECRET, NO_TOPIC, ARG(refreshToken, SECRET))              \
     OPERATION(auth_ping, "auth.ping", heartbeat,                                                   \
@@ -164,6 +167,10 @@ enum {
     OPERATION(reviews_submit, "reviews.submit", player_reviews,                                    \
         FOR_ACCOUNTS, RECORDED, NO_TOPIC,                                                          \
         ARG(gamertag, GAMERTAG), ARG(rating, WORD("prefer", "avoid", "clear")))                    \
+    OPERATION(playlog_report_player, "playlog.reportPlayer", player_reports,                       \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC,                                                  \
+        ARG(gamertag, GAMERTAG), ARG(kind, WORD_OF(report_kind_words)),                            \
+        ARG(text, PRIVATE_TEXT(0, PROTOCOL_MESSAGE_TEXT_SIZE_MAX)))                                \
     OPERATION(avatars_get, "avatars.get", none,                                                    \
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
         ARG(userIds, LIST(ITEM_ID, 1, 16)), ARG(formats, LIST(ITEM_INT, 0, 8), OPTIONAL),          \
@@ -359,6 +366,7 @@ enum {
     NAME(properties) NAME(rating) NAME(reader) NAME(refreshToken) NAME(revision)                   \
     NAME(seasonOfTicks) NAME(seasonsAgo) NAME(session) NAME(size) NAME(start) NAME(state)          \
     NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)                 \
+    NAME(tellBan)                                                                                  \
     NAME(data) NAME(label) NAME(piece) NAME(subject) NAME(upload)                                  \
     NAME(after) NAME(attempt) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks)                    \
     NAME(displayName) NAME(language) NAME(lost) NAME(lostSeal) NAME(lostTicks) NAME(runs)
@@ -500,6 +508,7 @@ enum operation_id protocol_operation_named(struct span name);
     CALL(GET_MATCH, "getMatch", match, none, OP_sessions_get, .is_for_match = true)                \
     CALL(SET_DISPLAY_NAME, "setDisplayName", nothing, none, OP_playlog_set_display_name,           \
          REREADS(GET_PROFILE))                                                                     \
+    CALL(REPORT_PLAYER, "reportPlayer", nothing, none, OP_playlog_report_player)                   \
     CALL(GET_GHOST, "getGhost", nothing, ghost, OP_playlog_download)
 /* clang-format on */
 

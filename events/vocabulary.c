@@ -38,7 +38,8 @@ const struct vocabulary wire_column_words = VOCABULARY(
 const struct vocabulary status_words = VOCABULARY("online", "away", "busy");
 const struct vocabulary zone_words =
     VOCABULARY("unknown", "recreation", "pro", "family", "underground");
-const struct vocabulary award_source_words = VOCABULARY("game", "rule", "import");
+const struct vocabulary award_source_words = VOCABULARY("game", "rule", "import", "operator");
+const struct vocabulary report_kind_words = VOCABULARY("cheating", "abuse", "name", "other");
 const struct vocabulary sign_out_reason_words =
     VOCABULARY("none", "player", "banned", "newPassword", "outdated", "revoked", "erased",
                "expired", "unknown");

@@ -182,6 +182,7 @@ extern const struct vocabulary wire_column_words; /* the same, as a server spell
 extern const struct vocabulary status_words;
 extern const struct vocabulary zone_words;
 extern const struct vocabulary award_source_words;
+extern const struct vocabulary report_kind_words; /* A playlog_conduct indexes them. */
 extern const struct vocabulary sign_out_reason_words;
 
 /* Returns the value that is named `word`, or -1. */

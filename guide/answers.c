@@ -21,6 +21,7 @@ bool fits_question(const struct session *session, enum question_id question,
     if (question == QUESTION_FRIEND || question == QUESTION_INVITEE ||
         question == QUESTION_RECIPIENT)
         return fits_gamertag(name);
+    if (question == QUESTION_PLAYER_REPORT) return field->text.size <= PLAYLOG_MESSAGE_TEXT_MAX;
     if (question == QUESTION_MESSAGE && field->text.size > PLAYLOG_MESSAGE_TEXT_MAX) return false;
     return question == QUESTION_NONE || question == QUESTION_DESCRIPTION || field->text.size > 0;
 }

@@ -110,6 +110,7 @@ impure_sources += files(
   'paint/text/glyphs.c',
   'paint/text/shaping.c',
   'paint/text/text.c',
+  'view/ban.c',
   'view/field.c',
   'view/keyboard.c',
   'view/message_box.c',

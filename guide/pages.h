@@ -68,6 +68,9 @@ _Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
          .parent = PAGE_FRIENDS, .needs_account = true, .visible_rows = 5)                         \
     PAGE(REVIEW, menus, review_rules, draw_gamer, review, PERSON,                                  \
          .parent = PAGE_FRIENDS, .needs_account = true, .visible_rows = 5)                         \
+    PAGE(REPORT_PLAYER, menus, report_player_rules, draw_gamer, report_player, PERSON,             \
+         .parent = PAGE_FRIENDS, .needs_account = true, .visible_rows = 5,                         \
+         .ends_after = SUCCESS_OF(REPORT_PLAYER))                                                  \
     PAGE(UNFRIEND, menus, unfriend_rules, draw_warning, remove_friend, PERSON,                     \
          .needs_account = true, .warning = PHRASE_remove_friend_warning,                           \
          .ends_after = SUCCESS_OF(REMOVE_FRIEND))                                                  \

@@ -196,6 +196,14 @@
     PHRASE(prefer, "Prefer this player")                                                           \
     PHRASE(avoid, "Avoid this player")                                                             \
     PHRASE(clear_review, "Withdraw my review")                                                     \
+    PHRASE(report_player, "Report this player")                                                    \
+    PHRASE(conduct_cheating, "Cheating")                                                           \
+    PHRASE(conduct_abuse, "Abuse or harassment")                                                   \
+    PHRASE(conduct_name, "Offensive name or picture")                                              \
+    PHRASE(conduct_other, "Something else")                                                        \
+    PHRASE(report_player_hint, "Say what happened, if you like. Only the moderators see it.")      \
+    PHRASE(ban_ends, "The ban ends in {0}")                                                        \
+    PHRASE(ban_has_no_end, "The ban has no end")                                                   \
                                                                                                    \
     PHRASE(messages, "Messages")                                                                   \
     PHRASE(message, "Message")                                                                     \

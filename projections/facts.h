@@ -8,7 +8,8 @@
 static inline bool is_award(const struct event *event)
 {
     return is_award_call(event->type) || event->type == EVENT_rule_award ||
-           event->type == EVENT_imported_award || event->type == EVENT_synced_award;
+           event->type == EVENT_imported_award || event->type == EVENT_synced_award ||
+           event->type == EVENT_granted_award;
 }
 
 struct awarded {
@@ -34,6 +35,10 @@ static inline struct awarded awarded_in(const struct event *event, struct origin
         award.source = it->stat.size > 0 ? PLAYLOG_SOURCE_RULE : PLAYLOG_SOURCE_GAME;
         award.earned = it->earned;
         return (struct awarded){it->gamer, it->key, award};
+    }
+    if (event->type == EVENT_granted_award) {
+        award.source = PLAYLOG_SOURCE_OPERATOR;
+        return (struct awarded){event->granted_award.gamer, event->granted_award.key, award};
     }
     award.source = PLAYLOG_SOURCE_IMPORT;
     award.earned = event->imported_award.earned_ticks;

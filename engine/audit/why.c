@@ -209,6 +209,9 @@ static void read_event(struct award_search *search, const struct logged_event *l
     } else if (event->type == EVENT_progress_reset) {
         if (event->progress_reset.gamer == search->gamer)
             read_reset(search, logged->position, "the gamer's progress was reset");
+    } else if (event->type == EVENT_player_reset) {
+        if (event->player_reset.gamer == search->gamer && !event->player_reset.gone)
+            read_reset(search, logged->position, "an operator reset the gamer's progress");
     } else if (event->type == EVENT_awards_reset) {
         read_reset(search, logged->position, "the title's awards were reset");
     } else if (event->type == EVENT_award_revocation) {
@@ -279,9 +282,9 @@ static playlog_result read_tapes(struct award_search *search)
 static void explain_earned(struct award_search *search, playlog_award_source source,
                            uint64_t position)
 {
-    static const char *const sources[] = {"The game awarded it.",
-                                          "Its stat met the catalog's threshold.",
-                                          "It was imported from CNA's files."};
+    static const char *const sources[] = {
+        "The game awarded it.", "Its stat met the catalog's threshold.",
+        "It was imported from CNA's files.", "An operator granted it."};
     bool is_with_server =
         search->is_delivered && !search->explanation->reasons[CAUSE_QUEUED].applies;
     if (source == PLAYLOG_SOURCE_IMPORT && is_account_name(search->gamertag))

@@ -41,6 +41,8 @@ void client_finish_broadcast(playlog_client *client)
 void client_tell_listeners(playlog_client *client, playlog_notice notice)
 {
     struct notice_text name;
+    if (notice.reason == PLAYLOG_REASON_BANNED && online_ban(client->online))
+        notice.message = online_ban(client->online)->message;
     fill_in(&client->session, &notice, &name);
     client_finish_broadcast(client);
     client->broadcast.notice = &notice;

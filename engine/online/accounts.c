@@ -1,8 +1,10 @@
 /* Accounts signing in and out, and what the connection reports of them by itself. */
 #include "engine/online/state.h"
 #include "events/remote_names.h"
+#include "events/util/calendar.h"
 #include "io/files/profile.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 void account_free(struct account_state *account)
@@ -158,11 +160,39 @@ static playlog_result seat_account(struct online *online, const struct response 
     return PLAYLOG_OK;
 }
 
+/* Keeps the terms that a refusal brings, and forgets earlier ones. */
+static void keep_ban(struct online *online, const struct response *response)
+{
+    const struct json *terms = json_member(response->result, "ban");
+    struct ban *ban = &online->ban;
+    struct span reason = {0};
+    *ban = (struct ban){.is_known = terms != NULL};
+    if (!terms) return;
+    decode_time(terms, "until", &ban->until);
+    json_get_text(json_member(terms, "reason"), PROTOCOL_REASON_SIZE_MAX, &reason);
+    (void)snprintf(ban->reason, sizeof ban->reason, "%.*s", SPAN_PRINT(reason));
+
+    char end[sizeof " until 2031-05-17 14:30 UTC" + 32] = "";
+    struct date date = date_of_day(day_of(ban->until));
+    int minute = (int)(ban->until % TICKS_PER_DAY / TICKS_PER_MINUTE);
+    if (ban->until != 0)
+        (void)snprintf(end, sizeof end, " until %d-%02d-%02d %02d:%02d UTC", (int)date.year,
+                       (int)date.month, (int)date.day, minute / 60, minute % 60);
+    (void)snprintf(ban->message, sizeof ban->message, "the account has been banned%s%s%s", end,
+                   reason.size > 0 ? ": " : "", ban->reason);
+}
+
+const struct ban *online_ban(const struct online *online)
+{
+    return online && online->ban.is_known ? &online->ban : NULL;
+}
+
 static void handle_sign_in(struct online *online, struct online_request *request,
                            const struct response *response)
 {
     struct answer_event answer = {0, CALL_SIGN_IN, request->call, outcome_of(response),
                                   .code = response->code};
+    keep_ban(online, response);
     if (response->kind == RESPONSE_SIGNED_IN)
         answer.outcome =
             seat_account(online, response, request->wanted_player, false, &answer.seat);
@@ -234,6 +264,7 @@ static void record_refusal(struct online *online, const struct response *respons
 {
     struct remote_name name = account_name(response);
     struct input input = {.event.type = EVENT_sign_in_refusal, .gamertag = span_of(name.text)};
+    keep_ban(online, response);
     input.event.sign_in_refusal = (struct sign_in_refusal_event){
         0, player, response->kind == RESPONSE_NOT_RESTORED, response->reason};
     online_submit_input(online, &input);

@@ -130,4 +130,15 @@ bool columns_fit_wire(struct span columns);
 void put_commit_entry(struct json_writer *json, const char *user_id, struct span board,
                       int32_t mode, int64_t rating, struct span columns);
 
+/* The terms of a ban are private text, like a message, so no event records them. */
+struct ban {
+    bool is_known;
+    playlog_ticks until; /* It is 0 if the ban has no end. */
+    char reason[PROTOCOL_REASON_SIZE_MAX + 1];
+    char message[PROTOCOL_REASON_SIZE_MAX + 96]; /* This says all of it, in English. */
+};
+
+/* Returns the ban for which the latest sign-in was refused or ended, or NULL. */
+const struct ban *online_ban(const struct online *online);
+
 #endif

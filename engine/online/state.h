@@ -59,6 +59,7 @@ struct online {
     bool is_restored; /* That has had its reply. */
     struct account_state accounts[PLAYLOG_PLAYERS_MAX];
     struct leaving_account leaving[PLAYLOG_PLAYERS_MAX];
+    struct ban ban;
     struct machine_clock clock;
     struct match_client match;
     struct online_requests requests;

@@ -31,6 +31,7 @@
 #define EVENTS_SCHEMA_EVENTS_H
 
 #include "events/schema/match.h"
+#include "events/schema/moderation.h"
 #include "events/schema/online.h"
 #include "events/schema/proof.h"
 #include "events/schema/service.h"
@@ -211,6 +212,7 @@
     EVENT(59, guide_invite, GUIDE, CALL, SESSION, FIELD(i32, player) FIELD(u32, recipients))       \
                                                                                                    \
     SERVICE_EVENTS(EVENT, FIELD)                                                                   \
+    MODERATION_EVENTS(EVENT, FIELD)                                                                \
     ONLINE_EVENTS(EVENT, FIELD)                                                                    \
     PROOF_EVENTS(EVENT, FIELD)                                                                     \
     SYNC_EVENTS(EVENT, FIELD)                                                                      \

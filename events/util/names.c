@@ -27,6 +27,7 @@ static uint32_t find_linearly(const struct names *names, struct span name)
 
 uint32_t names_find(const struct names *names, struct span name)
 {
+    if (names->source) return names->source->find(names->source, name);
     if (names->count <= LINEAR_SEARCH_MAX) return find_linearly(names, name);
     uint32_t cursor = hash_text(name);
     for (uint32_t item; (item = index_next(&names->index, &cursor)) != NO_ITEM;) {
@@ -86,6 +87,7 @@ static struct name_block *reserve_in_block(struct names *names, size_t size)
 
 bool names_stage(struct names *names, struct span name)
 {
+    if (names->source) return names->source->set(names->source, ++names->count, name);
     struct name_block *block = reserve_in_block(names, name.size);
     if (!block || !names_expect(names, 1)) return false;
     if (name.size > 0) memcpy(block->text.items + block->text.count, name.data, name.size);
@@ -114,6 +116,10 @@ void names_blank(struct names *names, uint32_t number)
 {
     struct span name = names_get(names, number);
     if (name.size == 0) return;
+    if (names->source) {
+        names->source->set(names->source, number, span_of(""));
+        return;
+    }
     struct name_block *block = &names->blocks.items[(number - 1) / NAMES_PER_BLOCK];
     size_t start = (size_t)(name.data - block->text.items);
     names->size -= name.size;

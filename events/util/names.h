@@ -14,11 +14,19 @@ struct name_block {
     ARRAY(uint32_t) starts; /* It has one more item, for the name that will come next. */
 };
 
+/* A table may be kept elsewhere, if no two of its names differ only in case. */
+struct name_source {
+    struct span (*get)(struct name_source *source, uint32_t number);
+    uint32_t (*find)(struct name_source *source, struct span name);
+    bool (*set)(struct name_source *source, uint32_t number, struct span name);
+};
+
 struct names {
     ARRAY(struct name_block) blocks;
     struct index index;
-    uint32_t count; /* The blocks and the index may hold more, which are staged. */
-    size_t size;    /* This counts the bytes of all names and their NULs. */
+    uint32_t count;             /* The blocks and the index may hold more, which are staged. */
+    size_t size;                /* This counts the bytes of all names and their NULs. */
+    struct name_source *source; /* If it is set, it has the names, and only `count` is used. */
 };
 
 void names_free(struct names *names);
@@ -39,6 +47,7 @@ static inline struct span names_item(const struct names *names, uint32_t item)
 static inline struct span names_get(const struct names *names, uint32_t number)
 {
     if (number == 0 || number > names_count(names)) return (struct span){"", 0};
+    if (names->source) return names->source->get(names->source, number);
     return names_item(names, number - 1);
 }
 
@@ -72,7 +81,7 @@ bool names_stage(struct names *names, struct span name);
 
 static inline uint32_t names_count_with_staged(const struct names *names)
 {
-    return names->index.table.count;
+    return names->source ? names->count : names->index.table.count;
 }
 
 static inline void names_reveal(struct names *names)

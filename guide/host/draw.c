@@ -61,6 +61,7 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .shows_password = host->shows_password,
         .pictures = host_pictures(client),
         .store = client->playback ? NULL : client->locations.store.text,
+        .ban = online_ban(client->online),
         .has_keyboard = host->has_keyboard,
         .has_own_talk_control = client->voice.has_own_control,
         .has_pointer = host->has_pointer,

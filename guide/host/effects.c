@@ -156,6 +156,13 @@ static void send_message(playlog_client *client, playlog_gamer gamer)
                                NULL);
 }
 
+static void report_player(playlog_client *client, playlog_gamer gamer, const char *gamertag)
+{
+    playlog_conduct conduct = (playlog_conduct)host_screen(client)->system.place.list.focus;
+    struct typed_text text = typed_of(client, text_span(&client->host->private_field.text));
+    playlog_begin_report_player(client, gamer, gamertag, conduct, text.text, NULL, NULL, NULL);
+}
+
 static void invite_recipients(playlog_client *client, playlog_gamer gamer)
 {
     for (uint32_t i = 0; i < host_screen(client)->system.recipients; i++) {
@@ -295,6 +302,9 @@ void host_run_effect(playlog_client *client, uint32_t player, const struct effec
         break;
     case EFFECT_SEND_MESSAGE:
         send_message(client, gamer);
+        break;
+    case EFFECT_REPORT_PLAYER:
+        report_player(client, gamer, gamertag);
         break;
     case EFFECT_READ_CARD:
         ask_about(client, gamer, CALL_READ_CARD, "gamertag", gamertag);

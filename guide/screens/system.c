@@ -134,6 +134,7 @@ static void act_on_question(struct action_context *context)
         [QUESTION_FRIEND] = {EFFECT_SOCIAL, .is_typed = true, .social.action = PLAYLOG_ADD_FRIEND},
         [QUESTION_INVITEE] = {EFFECT_INVITE, .is_typed = true},
         [QUESTION_MESSAGE] = {.kind = EFFECT_SEND_MESSAGE},
+        [QUESTION_PLAYER_REPORT] = {.kind = EFFECT_REPORT_PLAYER},
         [QUESTION_NEW_NAME] = {.kind = EFFECT_RENAME},
     };
     struct screen *screen = context->screen;

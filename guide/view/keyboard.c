@@ -125,6 +125,7 @@ void draw_question(struct ui *ui)
         [QUESTION_INVITEE] = {PHRASE_invite_to_match, PHRASE_gamertag_hint},
         [QUESTION_RECIPIENT] = {PHRASE_new_message, PHRASE_gamertag_hint},
         [QUESTION_MESSAGE] = {PHRASE_new_message, PHRASE_message_hint},
+        [QUESTION_PLAYER_REPORT] = {PHRASE_report_player, PHRASE_report_player_hint},
         [QUESTION_DESCRIPTION] = {PHRASE_describe, PHRASE_describe_to_save},
     };
     enum question_id question = ui->screen->question;
@@ -144,8 +145,8 @@ void draw_question(struct ui *ui)
                 say(ui, question == QUESTION_NEW_NAME ? PHRASE_name_taken : PHRASE_name_in_use);
         if (name.size > 0 && !fits) prompt.description_tint = COLOR_BAD;
     } else if (editor->text.size > 0 && !fits) {
-        prompt.description =
-            say(ui, question == QUESTION_MESSAGE ? PHRASE_too_long : PHRASE_not_a_gamertag);
+        bool is_text = question == QUESTION_MESSAGE || question == QUESTION_PLAYER_REPORT;
+        prompt.description = say(ui, is_text ? PHRASE_too_long : PHRASE_not_a_gamertag);
         prompt.description_tint = COLOR_BAD;
     }
     draw_prompt(ui, &prompt);

@@ -23,7 +23,8 @@ struct status_text status_of_refusal(struct ui *ui, enum service_call request,
 {
     bool names_gamer = request == CALL_READ_CARD || request == CALL_ADD_FRIEND ||
                        request == CALL_SEND_MESSAGE || request == CALL_SEND_INVITATION ||
-                       request == CALL_REVIEW || request == CALL_BLOCK;
+                       request == CALL_REVIEW || request == CALL_BLOCK ||
+                       request == CALL_REPORT_PLAYER;
     if (names_gamer && failure == PLAYLOG_NOT_FOUND)
         return (struct status_text){say(ui, PHRASE_no_such_gamer), COLOR_BAD};
     if (leads_to_match(request) &&
@@ -42,7 +43,7 @@ struct status_text status_of_call(struct ui *ui)
     if (call->outcome != PLAYLOG_OK) return status_of_refusal(ui, call->request, call->outcome);
     if (call->request == CALL_SIGN_IN) return (struct status_text){0};
     bool is_sent = call->request == CALL_SEND_MESSAGE || call->request == CALL_INVITE_TO_PARTY ||
-                   call->request == CALL_SEND_INVITATION;
+                   call->request == CALL_SEND_INVITATION || call->request == CALL_REPORT_PLAYER;
     return (struct status_text){say(ui, is_sent ? PHRASE_sent : PHRASE_done), COLOR_GOOD};
 }
 

@@ -136,6 +136,7 @@ void draw_question(struct ui *ui);
 void draw_sign_in(struct ui *ui);
 void draw_system(struct ui *ui);
 void draw_toast(struct ui *ui);
+void draw_ban(struct ui *ui);
 
 #define TOAST_WIDTH 440.0F
 #define TOAST_HEIGHT 88.0F

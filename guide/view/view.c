@@ -210,6 +210,7 @@ static bool draw_once(struct view *view, bool starts_afresh)
     ui->arena_size = 0;
     if (ui->motion.opacity > 0) draw_screen(ui);
     if (ui->scene->toast) draw_toast(ui);
+    draw_ban(ui);
     return !canvas->has_failed;
 }
 

@@ -29,6 +29,8 @@ struct composition {
     uint32_t caret; /* in bytes */
 };
 
+struct ban;
+
 /* A scene says what to draw. All but the first three members may be zero. */
 struct scene {
     struct session *session;
@@ -39,6 +41,7 @@ struct scene {
     const struct editor *private_field; /* while the screen hides typing */
     const struct composition *composition;
     const struct message_texts *texts; /* of the inbox; NULL shows placeholders */
+    const struct ban *ban;             /* the terms of the latest, if they are known */
     const char *recipient;             /* the first of the message that is being written */
     const char *store;                 /* where bug reports go */
     struct picture_source pictures;

@@ -123,6 +123,15 @@ struct event shift_fact(struct event event, struct clock_jump jump)
     return event;
 }
 
+/* Only a refold knows that a later reset takes the rating at a position. */
+static bool is_reset_later(const struct service *service, gamer_id gamer, uint64_t position)
+{
+    if (!service->hindsight) return false;
+    const struct player_reset_event *reset =
+        FIND_ROW(service->hindsight->tables, player_reset, .title = service->title, .gamer = gamer);
+    return reset && position < reset->reset_position;
+}
+
 static struct outcome fold_rating(struct service *service, struct state *title,
                                   const struct event *recorded, struct origin origin)
 {
@@ -137,7 +146,9 @@ static struct outcome fold_rating(struct service *service, struct state *title,
         return boards_submit(boards, rated.board, rated.mode, rated.time, &rated.submission);
     bool is_banned =
         account && account->is_off_boards && service_ban_holds(service, gamer, origin.position);
-    if (is_banned || is_rating_revoked(boards, &rated)) return (struct outcome){0};
+    if (is_banned || is_rating_revoked(boards, &rated) ||
+        is_reset_later(service, gamer, origin.position))
+        return (struct outcome){0};
     struct span rated_as = rated.board;
     rated.board = boards_key(boards, rated.board);
     if (event->type == EVENT_synced_rating

@@ -146,6 +146,22 @@ static playlog_result adopt_player(const struct service *service,
     return unless_full(players_add(&title->awards.players, it->gamer));
 }
 
+/* Rows go at once. A refold takes the claims away, by leaving out the ratings before the reset. */
+static playlog_result follow_reset(const struct service *service, const struct event *event)
+{
+    const struct player_reset_event *it = &event->player_reset;
+    struct state *title = service_title(service, it->title);
+    if (!title || it->gamer == 0) return PLAYLOG_DAMAGED;
+    if (it->gone) return PLAYLOG_OK;
+    if (!service->hindsight &&
+        SOME_ROWS(service->tables, proof_rule, of_title, .title = it->title).count > 0)
+        title->boards.needs_history = true;
+    return unless_full(awards_remove_gamer(&title->awards, it->gamer) &&
+                       stats_remove_gamer(&title->stats, it->gamer) &&
+                       boards_remove_gamer(&title->boards, it->gamer) &&
+                       synced_revise(&title->synced, it->gamer, event->time));
+}
+
 static bool names_no_gamer(const struct state *state, const struct event *event)
 {
     return event_gamer(event) > names_count(&state->gamers);
@@ -170,6 +186,7 @@ static playlog_result put_row(struct state *state, const struct event *event, st
     if (event->type == EVENT_title_player) result = adopt_player(service, &event->title_player);
     if (event->type == EVENT_board) result = adopt_board(service, &event->board, origin);
     if (event->type == EVENT_proof_rule) result = adopt_proof_rule(service, &event->proof_rule);
+    if (event->type == EVENT_player_reset && origin.commit) result = follow_reset(service, event);
     if (event->type == EVENT_claim && !service_title(service, event->claim.title))
         result = PLAYLOG_DAMAGED;
     if (event->type == EVENT_account && !folds_as_release_one(service, origin))

@@ -36,6 +36,13 @@ enum {
     TABLE(account, "gamer", FOR_EVER)               INDEX(account, by_id, "id")                    \
                                                     INDEX(account, by_picture, "picture")          \
     TABLE(board_ban, "gamer", FOR_EVER)                                                            \
+    TABLE(ban_terms, "gamer is_whole", FOR_EVER)    INDEX(ban_terms, by_end, "has_end")            \
+    TABLE(banned_family, "family", FAMILY_SECONDS)                                                 \
+    TABLE(player_reset, "title gamer", FOR_EVER)                                                   \
+    TABLE(operator_action, "number", FOR_EVER)      INDEX(operator_action, of_gamer, "gamer")      \
+    TABLE(player_report, "number", FOR_EVER)        INDEX(player_report, by_state, "is_closed")    \
+                                                    INDEX(player_report, from, "gamer")            \
+                                                    INDEX(player_report, about, "other")           \
     TABLE(account_name, "gamer", FOR_EVER)                                                         \
     TABLE(family, "number", FAMILY_SECONDS)         INDEX(family, by_access, "access")             \
                                                     INDEX(family, of_gamer, "gamer")               \

@@ -21,6 +21,7 @@ static const char *const of_requests[CALL_COUNT] = {
     [CALL_BLOCK] = "playlog_act",
     [CALL_UNBLOCK] = "playlog_act",
     [CALL_REVIEW] = "playlog_act",
+    [CALL_REPORT_PLAYER] = "playlog_report_player",
     [CALL_SEND_MESSAGE] = "playlog_send_message",
     [CALL_READ_MESSAGE] = "playlog_act",
     [CALL_DELETE_MESSAGE] = "playlog_act",

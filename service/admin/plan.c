@@ -56,7 +56,7 @@ void plan_run(struct executor *executor, void *context)
     for (uint32_t i = 0; i < plan->steps.count && plan->code == CODE_OK; i++) {
         const struct admin_step *step = &plan->steps.items[i];
         struct raw_arguments raw = {step->arguments.root, buffer_span(&step->parts.bytes),
-                                    buffer_span(&step->bytes)};
+                                    .bytes = buffer_span(&step->bytes)};
         plan->code = executor_command(executor, step->operation, plan->title, &raw);
         if (plan->code == CODE_CONFLICT && step->may_exist) plan->code = CODE_OK;
     }

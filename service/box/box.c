@@ -105,7 +105,7 @@ struct commanding {
 static void run_command(struct executor *executor, void *context)
 {
     struct commanding *it = context;
-    struct raw_arguments raw = {it->arguments.root, it->command.parts, it->command.bytes};
+    struct raw_arguments raw = {it->arguments.root, it->command.parts, .bytes = it->command.bytes};
     it->code = executor_command(executor, it->command.operation, span_of(it->command.title), &raw);
 }
 

@@ -72,6 +72,15 @@ static gamer_id add_gamer(struct executor *executor, struct span gamertag)
     return gamer;
 }
 
+static enum award_standing standing_of(const struct executor *executor, gamer_id gamer,
+                                       struct span key)
+{
+    const struct state *title = service_title(executor->state.service, executor->context.title);
+    const struct award *award = awards_find(&title->awards, gamer, key);
+    if (!award) return AWARD_ABSENT;
+    return award->is_revoked ? AWARD_REVOKED : AWARD_HELD;
+}
+
 static int64_t answer_query(void *owner, enum environment_query query, uint64_t number,
                             struct span id)
 {
@@ -91,6 +100,8 @@ static int64_t answer_query(void *owner, enum environment_query query, uint64_t 
                           executor->reader.private_texts[ARG_text]);
     case QUERY_NEW_GAMER:
         return add_gamer(executor, executor->reader.private_texts[ARG_gamertag]);
+    case QUERY_AWARD:
+        return standing_of(executor, (gamer_id)number, id);
     case QUERY_TITLE_GRANTS:
     case QUERY_MACHINE_GRANTS:
         return grants_count(&executor->ephemeral, (uint32_t)number, id);

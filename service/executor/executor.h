@@ -111,6 +111,13 @@ enum wire_code executor_run_request(struct executor *executor);
 struct arguments *executor_begin_command(struct executor *executor, const char *operation,
                                          uint32_t title);
 
+/* Says who gives that request and why, for the operators' log. Call it after the arguments. */
+static inline void executor_attribute(struct executor *executor, struct span operator_name,
+                                      struct span reason)
+{
+    read_attribution(&executor->reader, &executor->context, operator_name, reason);
+}
+
 /* Begins such a request, reads its arguments and runs it. An unknown title becomes 0. */
 enum wire_code executor_command(struct executor *executor, const char *operation, struct span title,
                                 const struct raw_arguments *raw);

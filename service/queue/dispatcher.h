@@ -25,6 +25,7 @@ struct dispatcher {
     struct server_request_list held; /* These reads wait until the state has been loaded again. */
     uint32_t waiting_passwords;
     struct clock_watch clock;
+    int64_t bans_checked;            /* The bans' ends were last looked at in this second. */
     int64_t next_settlement;         /* No Ranked round is due before this Unix second. */
     playlog_ticks next_upload_sweep; /* This is on the executor's steady clock. */
     bool needs_scrub;         /* The data file's free pages have the bytes of expired uploads. */

@@ -115,6 +115,29 @@ static void sweep_uploads(struct dispatcher *dispatcher)
     dispatcher->next_upload_sweep = executor->steady_time + A_DAY * PLAYLOG_TICKS_PER_SECOND;
 }
 
+static const struct ban_terms_event *find_ended_ban(const struct executor *executor)
+{
+    const struct ban_terms_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(executor_tables(executor), ban_terms, by_end, .has_end = true)) {
+        if (it->until <= executor->now) break;
+    }
+    return it;
+}
+
+/* An end is a whole second, so one look in each second is enough. */
+static void end_bans(struct dispatcher *dispatcher)
+{
+    struct executor *executor = &dispatcher->executor;
+    if (dispatcher->bans_checked == executor->now) return;
+    for (const struct ban_terms_event *it; (it = find_ended_ban(executor));) {
+        if (executor_is_full(executor)) return;
+        arguments_add(executor_begin_command(executor, "server.end-ban", 0), ARG_gamertag,
+                      (struct argument_event){.number = it->gamer});
+        if (executor_run_request(executor) != CODE_OK) break;
+    }
+    dispatcher->bans_checked = executor->now;
+}
+
 /* After a jump of the clock, leases and throttles start afresh, as they do at a restart. */
 static void forget_deadlines(struct dispatcher *dispatcher)
 {
@@ -151,5 +174,6 @@ void apply_expiries(struct dispatcher *dispatcher)
         executor_command(executor, "server.expire", span_of(""), &(struct raw_arguments){0});
     if (executor->now >= executor->ephemeral.next_lapse) check_all_leases(executor);
     settle_rounds(dispatcher);
+    end_bans(dispatcher);
     sweep_uploads(dispatcher);
 }

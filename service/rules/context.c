@@ -1,6 +1,7 @@
 #include "service/rules/context.h"
 
 #include "io/json/number.h"
+#include "service/rules/operator/moderation.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -51,6 +52,7 @@ void record_fact(struct request_context *context, struct event *event)
 {
     assert(operation_may_write(context->operation));
     assert(event->type != EVENT_request && event->type != EVENT_reply);
+    if (event->type == EVENT_account) context->subject = event->account.gamer;
     record_request_once(context);
     fold_and_record(context, event);
 }
@@ -192,7 +194,11 @@ static enum wire_code check_and_handle(struct request_context *context)
             REQUIRE((enum wire_code)argument_of(context, it->name)->fault);
         if (it->guard) REQUIRE(it->guard(context));
     }
-    return operation->handle(context);
+    REQUIRE(FAULT_OF(context, operatorName));
+    REQUIRE(FAULT_OF(context, reason));
+    REQUIRE(operation->handle(context));
+    bool is_action = IS_GIVEN(context, operatorName) && operation_may_write(operation);
+    return is_action ? record_action(context) : CODE_OK;
 }
 
 /* The protocol keeps no result of more than 16,384 bytes, and none that is kept here comes near. */
@@ -224,6 +230,7 @@ void context_prepare(struct request_context *context, const struct server_operat
     context->now = unix_seconds(time);
     context->tables = context->state->service->tables;
     context->caller = event.gamer;
+    context->subject = 0;
     context->title = event.title;
     context->progress = RECORDED_NOTHING;
     context->has_refused_late = false;

@@ -46,8 +46,15 @@ enum environment_query {
     QUERY_PASSWORD,       /* Does the request's password match the verifier in this note? */
     QUERY_SAME_TEXT,      /* Is the private argument `text` the same as this note? */
     QUERY_NEW_GAMER,      /* Adds the private argument `gamertag`, and gives its new gamer id. */
+    QUERY_AWARD,          /* What award_standing has this gamer's award with the key `id`? */
     QUERY_TITLE_GRANTS,   /* How many relay grants does this title have? */
     QUERY_MACHINE_GRANTS, /* How many relay grants does this machine have? */
+};
+
+enum award_standing {
+    AWARD_ABSENT,
+    AWARD_HELD,
+    AWARD_REVOKED,
 };
 
 enum activity {
@@ -83,6 +90,7 @@ struct request_context {
     int64_t now; /* This is `time` in Unix seconds. */
     struct tables *tables;
     gamer_id caller;
+    gamer_id subject; /* An operator's request is about this gamer, if not one that it names. */
     uint32_t title;
     struct arguments arguments;
     const struct commit *commit;   /* A replay sets this to the commit that has the request. */

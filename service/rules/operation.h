@@ -4,6 +4,8 @@
 
 #include "events/protocol.h"
 
+#define UNIX_SECONDS_MAX ((PLAYLOG_TICKS_MAX - PLAYLOG_TICKS_UNIX_EPOCH) / PLAYLOG_TICKS_PER_SECOND)
+
 /* clang-format off */
 /* OPERATION(id, name, flags, parameters...) is as in events/protocol.h. No client has these. */
 #define OPERATOR_OPERATIONS(OPERATION)                                                             \
@@ -48,8 +50,13 @@
     OPERATION(admin_revoke_user, "admin.revoke-user", WRITES | REVISED, ARG(username, USERNAME))   \
     OPERATION(admin_expire_access, "admin.expire-access", WRITES, ARG(username, USERNAME))         \
     OPERATION(admin_ban, "admin.ban", WRITES | REVISED, ARG(username, USERNAME),                   \
-        ARG(boardsOnly, BOOL, OPTIONAL))                                                           \
+        ARG(boardsOnly, BOOL, OPTIONAL), ARG(until, INT(1, UNIX_SECONDS_MAX), OPTIONAL))           \
     OPERATION(admin_unban, "admin.unban", WRITES | REVISED, ARG(username, USERNAME))               \
+    OPERATION(admin_grant, "admin.grant", WRITES, ARG(username, USERNAME),                         \
+        ARG(key, TEXT(1, PLAYLOG_KEY_MAX)))                                                        \
+    OPERATION(admin_reset_player, "admin.reset-player", WRITES, ARG(username, USERNAME))           \
+    OPERATION(admin_import, "admin.import", WRITES, ARG(accounts, INT(1, INT32_MAX)))              \
+    OPERATION(admin_close_report, "admin.close-report", WRITES, ARG(report, INT(1, INT64_MAX)))    \
     OPERATION(admin_inspect, "admin.inspect", READ_ONLY, NO_ARGS)                                  \
     /* The tool's corrections */                                                                   \
     OPERATION(admin_revoke, "admin.revoke", WRITES | REVISED, ARG(definitions, PARTS))             \
@@ -64,6 +71,7 @@
         ARG(machine, ANY_ID, OPTIONAL))                                                            \
     OPERATION(server_redeem, "server.redeem", WRITES, ARG(ticket, SECRET))                         \
     OPERATION(server_drop_upload, "server.drop-upload", WRITES, ARG(upload, ID))                   \
+    OPERATION(server_end_ban, "server.end-ban", WRITES, ARG(gamertag, GAMERTAG))                   \
     OPERATION(server_settle, "server.settle", WRITES, NO_ARGS)                                     \
     OPERATION(server_jump, "server.jump", WRITES,                                                  \
         ARG(value, INT(-PLAYLOG_TICKS_MAX, PLAYLOG_TICKS_MAX)),                                    \
@@ -74,6 +82,7 @@
 #define OPERATOR_ARGUMENT_NAMES(NAME)                                                              \
     NAME(aggregation) NAME(arbitrated) NAME(ascending) NAME(boardsOnly) NAME(bytes) NAME(columns)  \
     NAME(definitions) NAME(description) NAME(display) NAME(howToEarn) NAME(id) NAME(maximum)       \
+    NAME(accounts) NAME(operatorName) NAME(reason) NAME(report) NAME(until)                        \
     NAME(mime) NAME(minimum) NAME(name) NAME(picture) NAME(score) NAME(ticket) NAME(value)         \
     NAME(verifier) NAME(policy)
 /* clang-format on */

@@ -67,6 +67,43 @@ static bool get_gamer(const struct argument_reader *reader, const struct json *v
     return true;
 }
 
+static bool skip_prefix(struct span *text, const char *prefix)
+{
+    size_t size = strlen(prefix);
+    if (text->size <= size || memcmp(text->data, prefix, size) != 0) return false;
+    *text = (struct span){text->data + size, text->size - size};
+    return true;
+}
+
+int64_t find_named_account(const struct argument_reader *reader, const struct state *state,
+                           struct span name)
+{
+    if (name.size == 0) return 0;
+    if (skip_prefix(&name, "username:")) return reader->find_username(reader->owner, name);
+    if (skip_prefix(&name, "gamertag:")) return names_find_any_case(&state->gamers, name);
+    if (skip_prefix(&name, "id:")) {
+        const struct account_event *account =
+            first_row(SOME_ROWS(state->service->tables, account, by_id, .id = name));
+        return account ? account->gamer : 0;
+    }
+    gamer_id by_username = reader->find_username(reader->owner, name);
+    gamer_id by_gamertag = names_find_any_case(&state->gamers, name);
+    if (by_username == 0) return by_gamertag;
+    bool is_clear = by_gamertag == 0 || by_gamertag == by_username || reader->prefers_username;
+    return is_clear ? (int64_t)by_username : AMBIGUOUS_ACCOUNT;
+}
+
+static struct argument_event read_account(const struct argument_reader *reader,
+                                          const struct json *value)
+{
+    struct span name;
+    if (!json_get_text(value, strlen("username:") + PROTOCOL_IDENTIFIER_SIZE_MAX, &name))
+        return (struct argument_event){.fault = CODE_INVALID_ARGUMENT};
+    int64_t gamer = find_named_account(reader, reader->context->state, name);
+    if (gamer == AMBIGUOUS_ACCOUNT) return (struct argument_event){.fault = CODE_CONFLICT};
+    return (struct argument_event){.number = gamer};
+}
+
 static bool are_defaults(const struct json *object)
 {
     for (const struct json *member = json_first(object); member; member = json_next(member)) {
@@ -267,6 +304,11 @@ static void read_parameter(struct argument_reader *reader, const struct operatio
     struct arguments *arguments = &reader->context->arguments;
     struct argument_event argument = {0};
     struct event item;
+    if (it->kind == KIND_USERNAME && !it->is_new_name &&
+        reader->context->operation->access == FOR_OPERATORS) {
+        arguments_add(arguments, it->name, read_account(reader, value));
+        return;
+    }
     switch (it->kind) {
     case KIND_LIST:
         read_list(reader, it, value);
@@ -297,11 +339,56 @@ static void read_parameter(struct argument_reader *reader, const struct operatio
     }
 }
 
+/* Covers each mention of a name with asterisks, in a text that the reader has kept. */
+static void mask_name(struct span text, struct span name)
+{
+    for (size_t at = 0; name.size > 0 && at + name.size <= text.size; at++) {
+        if (span_equal_ignoring_case((struct span){text.data + at, name.size}, name))
+            memset((char *)text.data + at, '*', name.size);
+    }
+}
+
+/* The reason for an erasure outlasts the account, so it must not name it. */
+static struct span without_names(struct argument_reader *reader,
+                                 const struct request_context *context, struct span reason)
+{
+    const struct account_event *account = NULL;
+    if (find_account(context, NUMBER_OF(context, gamertag), &account) != CODE_OK) return reason;
+    buffer_reserve(&reader->kept, reason.size);
+    struct span masked = keep_text(reader, reason);
+    mask_name(masked, context->environment->read_note(context->owner, account->username_note));
+    mask_name(masked, names_get(&context->state->gamers, account->gamer));
+    mask_name(masked, account->id);
+    return masked;
+}
+
+static struct argument_event checked_text(struct span text, size_t size_max)
+{
+    bool is_valid = text.size <= size_max && is_storable_key(text);
+    return (struct argument_event){.fault = is_valid ? CODE_OK : CODE_INVALID_ARGUMENT};
+}
+
+void read_attribution(struct argument_reader *reader, struct request_context *context,
+                      struct span operator_name, struct span reason)
+{
+    struct argument_event who = checked_text(operator_name, PROTOCOL_IDENTIFIER_SIZE_MAX);
+    if (!who.fault) who.text = operator_name;
+    arguments_add(&context->arguments, ARG_operatorName, who);
+    if (reason.size == 0) return;
+
+    struct argument_event why = checked_text(reason, PROTOCOL_REASON_SIZE_MAX);
+    why.number = !why.fault;
+    bool erases = !why.fault && context->operation->handle == handle_admin_forget;
+    reader->private_texts[ARG_reason] = erases ? without_names(reader, context, reason) : reason;
+    arguments_add(&context->arguments, ARG_reason, why);
+}
+
 void read_arguments(struct argument_reader *reader, struct request_context *context,
                     const struct raw_arguments *raw)
 {
     struct arguments *arguments = &context->arguments;
     reader->context = context;
+    reader->prefers_username = raw->prefers_username;
     memset(reader->private_texts, 0, sizeof reader->private_texts); /* They are stale. */
     buffer_rewind(&reader->kept, 0);
     buffer_reserve(&reader->kept, KEPT_SIZE_MAX);
@@ -315,5 +402,7 @@ void read_arguments(struct argument_reader *reader, struct request_context *cont
     }
     if ((context->operation->flags & EXACT) && raw->object && json_count(raw->object) > listed)
         arguments_add(arguments, ARG_unlisted, (struct argument_event){0});
+    if (raw->operator_name.size > 0)
+        read_attribution(reader, context, raw->operator_name, raw->reason);
     arguments->failed |= reader->kept.failed;
 }

@@ -8,8 +8,11 @@
 /* A request brings its arguments in these forms. Any of them may be absent. */
 struct raw_arguments {
     const struct json *object;
-    struct span parts; /* A parameter of KIND_PARTS takes these. */
-    struct span bytes; /* A parameter of KIND_BYTES takes these. */
+    struct span parts;         /* A parameter of KIND_PARTS takes these. */
+    struct span bytes;         /* A parameter of KIND_BYTES takes these. */
+    struct span operator_name; /* If it is not empty, the request enters the operators' log. */
+    struct span reason;
+    bool prefers_username; /* An account's name that is a username is not ambiguous. */
 };
 
 /* Set the first two members. The rest is memory that one request after another uses. */
@@ -18,6 +21,7 @@ struct argument_reader {
     void *owner;
 
     struct request_context *context;
+    bool prefers_username;
     struct span private_texts[ARG_COUNT]; /* Each is the given argument's text as it arrived. */
     struct buffer kept;                   /* The arguments point into it, so it must not move. */
     struct buffer scratch;
@@ -31,6 +35,21 @@ void argument_reader_free(struct argument_reader *reader);
  */
 void read_arguments(struct argument_reader *reader, struct request_context *context,
                     const struct raw_arguments *raw);
+
+/* Adds who gives an operator's request, and why, to its arguments. The reason may be empty. */
+void read_attribution(struct argument_reader *reader, struct request_context *context,
+                      struct span operator_name, struct span reason);
+
+enum {
+    AMBIGUOUS_ACCOUNT = -2
+};
+
+/*
+ * Finds the account that an operator means: by a username or a gamertag, or by one of those or an
+ * id after "username:", "gamertag:" or "id:". Returns the gamer, 0, or AMBIGUOUS_ACCOUNT.
+ */
+int64_t find_named_account(const struct argument_reader *reader, const struct state *state,
+                           struct span name);
 
 /* Returns the hash that is stored in place of a token or a ticket. */
 struct id hash_of_secret(struct span secret);

@@ -217,6 +217,14 @@ playlog_result playlog_act(playlog_client *client, playlog_gamer gamer,
     return playlog_wait(client, operation, NULL);
 }
 
+static playlog_result check_message(playlog_client *client, const char *function, const char *text)
+{
+    if (text && strlen(text) <= PLAYLOG_MESSAGE_TEXT_MAX && span_is_utf8(span_of(text)))
+        return PLAYLOG_OK;
+    return refuse(client, function, PLAYLOG_INVALID_ARGUMENT,
+                  "a message must be UTF-8 of at most %d bytes", PLAYLOG_MESSAGE_TEXT_MAX);
+}
+
 playlog_result playlog_begin_send_message(playlog_client *client, playlog_gamer gamer,
                                           const char *const *gamertags, uint32_t count,
                                           const char *text, playlog_callback *done, void *user,
@@ -229,9 +237,7 @@ playlog_result playlog_begin_send_message(playlog_client *client, playlog_gamer 
                       "a message goes to 1 to %d gamertags", PLAYLOG_RECIPIENTS_MAX);
     for (uint32_t i = 0; i < count; i++)
         TRY(client_check_gamertag(client, __func__, gamertags[i]));
-    if (!text || strlen(text) > PLAYLOG_MESSAGE_TEXT_MAX || !span_is_utf8(span_of(text)))
-        return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
-                      "a message must be UTF-8 of at most %d bytes", PLAYLOG_MESSAGE_TEXT_MAX);
+    TRY(check_message(client, __func__, text));
 
     TRY(client_begin_service(client, gamer, CALL_SEND_MESSAGE, NULL,
                              (struct continuation){done, user, operation}));
@@ -244,5 +250,34 @@ playlog_result playlog_send_message(playlog_client *client, playlog_gamer gamer,
 {
     playlog_operation operation = 0;
     TRY(playlog_begin_send_message(client, gamer, gamertags, count, text, NULL, NULL, &operation));
+    return playlog_wait(client, operation, NULL);
+}
+
+playlog_result playlog_begin_report_player(playlog_client *client, playlog_gamer gamer,
+                                           const char *gamertag, playlog_conduct conduct,
+                                           const char *text, playlog_callback *done, void *user,
+                                           playlog_operation *operation)
+{
+    if (operation) *operation = 0;
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if ((uint32_t)conduct >= report_kind_words.count)
+        return refuse(client, __func__, PLAYLOG_OUT_OF_RANGE, "%d is not a playlog_conduct",
+                      (int)conduct);
+    if (!text) text = "";
+    TRY(client_check_gamertag(client, __func__, gamertag));
+    TRY(check_message(client, __func__, text));
+    const char *kind = report_kind_words.words[conduct];
+    const char *const pairs[] = {"gamertag", gamertag, "kind", kind, "text", text, NULL};
+    return client_begin_about(client, gamer, CALL_REPORT_PLAYER, pairs,
+                              (struct continuation){done, user, operation});
+}
+
+playlog_result playlog_report_player(playlog_client *client, playlog_gamer gamer,
+                                     const char *gamertag, playlog_conduct conduct,
+                                     const char *text)
+{
+    playlog_operation operation = 0;
+    TRY(playlog_begin_report_player(client, gamer, gamertag, conduct, text, NULL, NULL,
+                                    &operation));
     return playlog_wait(client, operation, NULL);
 }

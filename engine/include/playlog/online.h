@@ -193,6 +193,22 @@ PLAYLOG_API playlog_result playlog_begin_send_message(playlog_client *client, pl
                                                       const char *text, playlog_callback *done,
                                                       void *user, playlog_operation *operation);
 
+/**
+ * Reports another player to the server's operators, who see who sent it. The other is not told.
+ * `text` says what happened, in at most PLAYLOG_MESSAGE_TEXT_MAX bytes, and may be NULL. Blocks.
+ *
+ * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_RATE_LIMITED (ten in a day), PLAYLOG_LIMIT_EXCEEDED (32 of the
+ *   gamer's reports are still open), PLAYLOG_NOT_AVAILABLE (CNA's server takes none).
+ */
+PLAYLOG_API playlog_result playlog_report_player(playlog_client *client, playlog_gamer gamer,
+                                                 const char *gamertag, playlog_conduct conduct,
+                                                 const char *text);
+PLAYLOG_API playlog_result playlog_begin_report_player(playlog_client *client, playlog_gamer gamer,
+                                                       const char *gamertag,
+                                                       playlog_conduct conduct, const char *text,
+                                                       playlog_callback *done, void *user,
+                                                       playlog_operation *operation);
+
 /** What is safe in the store, and the server has yet to answer. */
 typedef struct playlog_queued {
     bool is_award;

@@ -73,6 +73,7 @@ static const char *meaning_of_invalid_argument(enum service_call kind)
     case CALL_BLOCK:
     case CALL_UNBLOCK:
     case CALL_REVIEW:
+    case CALL_REPORT_PLAYER:
     case CALL_INVITE_TO_PARTY:
     case CALL_SEND_INVITATION:
     case CALL_JOIN_FRIEND:
@@ -104,7 +105,9 @@ void online_explain(const struct online *online, enum service_call kind, playlog
 {
     const char *what = kind < CALL_COUNT ? service_call_words.words[kind] : "the award or rating";
     const playlog_error *failure = online ? &online->requests.last_failure : NULL;
-    if (code != CODE_OK)
+    if (code == CODE_AUTHENTICATION_FAILED && online_ban(online))
+        error_format(error, result, "%s", online_ban(online)->message);
+    else if (code != CODE_OK)
         error_format(error, result, "the server refused %s with %s: %s", what,
                      wire_code_words.words[code], meaning_of_refusal(kind, result, code));
     else

@@ -66,7 +66,8 @@ typedef enum playlog_stat_kind {
 typedef enum playlog_award_source {
     PLAYLOG_SOURCE_GAME = 0,
     PLAYLOG_SOURCE_RULE = 1, /**< A stat met the catalog's threshold. */
-    PLAYLOG_SOURCE_IMPORT = 2
+    PLAYLOG_SOURCE_IMPORT = 2,
+    PLAYLOG_SOURCE_OPERATOR = 3 /**< A server's operator granted it. Games get it as an import. */
 } playlog_award_source;
 
 /** Why a gamer was signed out. What an account has earned waits for its next sign-in. */
@@ -82,6 +83,14 @@ typedef enum playlog_sign_out_reason {
     PLAYLOG_REASON_EXPIRED = 7, /**< A sign-in lasts 30 days. */
     PLAYLOG_REASON_UNKNOWN = 8  /**< The server has refused the sign-in, and not said why. */
 } playlog_sign_out_reason;
+
+/** What one player reports another for. */
+typedef enum playlog_conduct {
+    PLAYLOG_CONDUCT_CHEATING = 0,
+    PLAYLOG_CONDUCT_ABUSE = 1, /**< In messages, by voice or in play. */
+    PLAYLOG_CONDUCT_NAME = 2,  /**< An offensive name or picture. */
+    PLAYLOG_CONDUCT_OTHER = 3
+} playlog_conduct;
 
 /** How far a bug report has got. */
 typedef enum playlog_report_state {

@@ -54,6 +54,12 @@ static void offer_friendship(struct menu *menu, const struct relation *relation)
     }
 }
 
+static void offer_report(struct menu *menu, struct owner owner)
+{
+    if (session_is_since(owner.viewer->session, "0.2.0"))
+        OFFER_LINK(menu, PHRASE_report_player, PAGE_REPORT_PLAYER);
+}
+
 static void fill_card(struct menu *menu, struct owner owner)
 {
     struct relation relation = menus_relation(owner);
@@ -64,6 +70,7 @@ static void fill_card(struct menu *menu, struct owner owner)
     if (relation.is_self) return;
     if (relation.is_blocked) {
         OFFER_SOCIAL(menu, PHRASE_unblock, PLAYLOG_UNBLOCK);
+        offer_report(menu, owner);
         return;
     }
     offer_friendship(menu, &relation);
@@ -79,6 +86,7 @@ static void fill_card(struct menu *menu, struct owner owner)
     OFFER_LINK(menu, PHRASE_review, PAGE_REVIEW);
     if (is_friend) OFFER_LINK(menu, PHRASE_remove_friend, PAGE_UNFRIEND);
     OFFER_LINK(menu, PHRASE_block, PAGE_BLOCK);
+    offer_report(menu, owner);
 }
 
 static void fill_inbox_item(struct menu *menu, struct owner owner)
@@ -115,6 +123,16 @@ static void fill_review(struct menu *menu, struct owner owner)
     OFFER_SOCIAL(menu, PHRASE_prefer, PLAYLOG_PREFER);
     OFFER_SOCIAL(menu, PHRASE_avoid, PLAYLOG_AVOID);
     OFFER_SOCIAL(menu, PHRASE_clear_review, PLAYLOG_CLEAR_REVIEW);
+}
+
+/* The rows are in the order of playlog_conduct. */
+static void fill_report(struct menu *menu, struct owner owner)
+{
+    static const enum phrase labels[] = {PHRASE_conduct_cheating, PHRASE_conduct_abuse,
+                                         PHRASE_conduct_name, PHRASE_conduct_other};
+    (void)owner;
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        OFFER(menu, labels[i], MENU_ASK, .question = QUESTION_PLAYER_REPORT);
 }
 
 static void fill_unfriend(struct menu *menu, struct owner owner)
@@ -192,6 +210,7 @@ const struct page_rules card_rules = {MENU_RULES, .fill_menu = fill_card, .open 
 const struct page_rules friend_request_rules = {MENU_RULES, .fill_menu = fill_friend_request,
                                                 .open = read_card};
 const struct page_rules review_rules = {MENU_RULES, .fill_menu = fill_review, .open = read_card};
+const struct page_rules report_player_rules = {MENU_RULES, .fill_menu = fill_report};
 const struct page_rules unfriend_rules = {MENU_RULES, .fill_menu = fill_unfriend};
 const struct page_rules block_rules = {MENU_RULES, .fill_menu = fill_block};
 const struct page_rules inbox_item_rules = {MENU_RULES, .fill_menu = fill_inbox_item};

@@ -5,7 +5,7 @@
 #include "guide/screens/system.h"
 
 enum {
-    MENU_ACTIONS_MAX = 9
+    MENU_ACTIONS_MAX = 12
 };
 
 struct menu {

@@ -80,6 +80,7 @@ static void handle_login(struct connection *connection, struct pending_request *
     struct response *response = request->response;
     request->response = NULL;
     struct access_grant grant = {0};
+    if (json_member(response->result, "ban")) response->code = CODE_AUTHENTICATION_FAILED;
     if (!response_is_ok(response)) {
         response_post(connection, response);
     } else if (add_account(connection, response, &grant) != PLAYLOG_OK) {
@@ -102,6 +103,7 @@ bool connection_sign_in(struct connection *connection, uint64_t tag, uint32_t pl
     json_begin_object(&json);
     json_put_string(json_key(&json, "username"), username);
     json_put_string(json_key(&json, "password"), password);
+    json_put_bool(json_key(&json, "tellBan"), true);
     json_end_object(&json);
     return request_post_for_game(connection, request, tag);
 }

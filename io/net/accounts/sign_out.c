@@ -32,6 +32,8 @@ void account_refuse(struct connection *connection, struct account *account,
         struct response *response =
             response_new(account->restoration ? RESPONSE_NOT_RESTORED : RESPONSE_SIGNED_OUT, 0, 0);
         if (response) response->reason = reason;
+        if (response && reason == PLAYLOG_REASON_BANNED)
+            response_move_result(response, &account->job.renewal.outcome);
         account_post(connection, account, response);
     }
     enum wire_code code = reason == PLAYLOG_REASON_OUTDATED ? CODE_UPDATE_REQUIRED : CODE_OK;

@@ -1,5 +1,6 @@
 /* Handles `hello`, `auth.*`, `playlog.refresh` and `playlog.signOutReason`. */
 #include "service/rules/accounts/accounts.h"
+#include "service/rules/operator/moderation.h"
 
 enum {
     FAMILIES_MAX = 32,
@@ -67,8 +68,13 @@ enum wire_code handle_auth_login(struct request_context *context)
 {
     const struct account_event *account = NULL;
     if (find_account(context, NUMBER_OF(context, username), &account) != CODE_OK ||
-        account->is_banned || !QUERY(context, PASSWORD, account->verifier_note))
+        (account->is_banned && !NUMBER_OF(context, tellBan)) ||
+        !QUERY(context, PASSWORD, account->verifier_note))
         return CODE_AUTHENTICATION_FAILED;
+    if (account->is_banned) {
+        result_ban(context, account->gamer);
+        return CODE_OK;
+    }
     make_room_for_family(context, account->gamer);
     struct family_event family = {
         .gamer = account->gamer, .title = context->title, .ends = context->now + FAMILY_SECONDS};
@@ -183,11 +189,22 @@ static uint32_t reason_for_token(const struct request_context *context, struct s
     return has_expired ? PLAYLOG_REASON_EXPIRED : PLAYLOG_REASON_UNKNOWN;
 }
 
+static void result_ban_of_token(struct request_context *context)
+{
+    const struct refresh_token_event *token =
+        FIND_ROW(context->tables, refresh_token, .hash = TEXT_OF(context, refreshToken));
+    const struct banned_family_event *banned =
+        FIND_ROW(context->tables, banned_family, .family = token->family);
+    const struct account_event *account = banned ? account_of(context, banned->gamer) : NULL;
+    if (account && account->is_banned) result_ban(context, account->gamer);
+}
+
 /* The time lets a client tell that a sign-in has expired, once its tokens are forgotten here. */
 enum wire_code handle_playlog_sign_out_reason(struct request_context *context)
 {
     uint32_t reason = reason_for_token(context, TEXT_OF(context, refreshToken));
     json_put_text(result_key(context, "reason"), sign_out_reason_words.words[reason]);
+    if (reason == PLAYLOG_REASON_BANNED) result_ban_of_token(context);
     json_put_int(result_key(context, "serverTime"), context->now);
     return CODE_OK;
 }

@@ -106,25 +106,10 @@ enum wire_code handle_admin_password(struct request_context *context)
     return CODE_OK;
 }
 
-enum wire_code handle_admin_ban(struct request_context *context)
+/* The accounts are the work of the requests before it. This one is for the operators' log. */
+enum wire_code handle_admin_import(struct request_context *context)
 {
-    struct account_event account;
-    REQUIRE(take_account(context, &account));
-    account.is_off_boards = true;
-    account.is_banned |= !NUMBER_OF(context, boardsOnly);
-    PUT_BODY(context, account, account);
-    if (account.is_banned) end_sign_ins(context, account.gamer, PLAYLOG_REASON_BANNED);
-    return CODE_OK;
-}
-
-enum wire_code handle_admin_unban(struct request_context *context)
-{
-    struct account_event account;
-    REQUIRE(take_account(context, &account));
-    account.is_off_boards = false;
-    account.is_banned = false;
-    PUT_BODY(context, account, account);
-    REMOVE_ALL(context, benched_rating, of_gamer, .gamer = account.gamer);
+    json_put_int(result_key(context, "imported"), NUMBER_OF(context, accounts));
     return CODE_OK;
 }
 

@@ -1,8 +1,40 @@
-/* Handles `playlog revoke`, `playlog forget` and `playlog restore` on a server's store. */
+/* Handles an operator's corrections: grants, resets, revocations, erasures and restores. */
 #include "service/rules/matches/matches.h"
+#include "service/rules/operator/moderation.h"
 #include "service/rules/progress/progress.h"
 #include "service/rules/social/social.h"
 #include "service/rules/uploads.h"
+
+enum wire_code handle_admin_grant(struct request_context *context)
+{
+    const struct account_event *account = NULL;
+    if (context->title == 0) return CODE_UNKNOWN_TITLE;
+    REQUIRE(find_account(context, NUMBER_OF(context, username), &account));
+    const struct state *title = title_of(context);
+    struct span key = renames_resolve(&title->awards.renames, TEXT_OF(context, key));
+    if (!awards_find_entry(&title->awards, &title->catalog, key)) return CODE_NOT_FOUND;
+
+    int64_t standing = query_input(context, QUERY_AWARD, account->gamer, key);
+    if (standing == AWARD_HELD) return CODE_CONFLICT;
+    if (standing == AWARD_REVOKED)
+        PUT(context, award_revocation, .gamer = account->gamer, .key = key, .undoes = true);
+    else
+        PUT(context, granted_award, account->gamer, key);
+    return CODE_OK;
+}
+
+enum wire_code handle_admin_reset_player(struct request_context *context)
+{
+    const struct account_event *account = NULL;
+    if (context->title == 0) return CODE_UNKNOWN_TITLE;
+    REQUIRE(find_account(context, NUMBER_OF(context, username), &account));
+    /* Games know a reset by its time, which must therefore rise. */
+    playlog_ticks last = reset_time_of(context, account->gamer);
+    PUT(context, player_reset, .title = context->title, .gamer = account->gamer,
+        .reset_at = context->time > last ? context->time : last + 1,
+        .reset_position = next_position(context));
+    return CODE_OK;
+}
 
 static enum wire_code revoke_award(struct request_context *context,
                                    const struct award_revocation_event *it)
@@ -63,6 +95,8 @@ static void forget_own(struct request_context *context, gamer_id gamer)
         if (presence) drop_note(context, presence->note);
         REMOVE(context, rich_presence, presence);
         drop_gamer(context, title, gamer);
+        REMOVE(context, player_reset,
+               FIND_ROW(context->tables, player_reset, .title = title, .gamer = gamer));
     }
     end_sign_ins(context, gamer, PLAYLOG_REASON_ERASED);
     REMOVE_ALL(context, friend_edge, from, .gamer = gamer);
@@ -80,6 +114,9 @@ enum wire_code handle_admin_forget(struct request_context *context)
     forget_own(context, account->gamer);
     forget_what_others_hold(context, account->gamer);
     forget_uploads(context, account->gamer);
+    forget_reasons(context, account->gamer);
+    forget_bans(context, account->gamer);
+    forget_player_reports(context, account->gamer);
     REMOVE_ALL(context, proof, of_gamer, .gamer = account->gamer);
     drop_note(context, account->username_note);
     drop_note(context, account->verifier_note);

@@ -23,6 +23,15 @@ static inline struct state *title_of(const struct request_context *context)
     return title;
 }
 
+/* Returns when an operator last reset the gamer's progress in the title, or everyone's, or 0. */
+static inline playlog_ticks reset_time_of(const struct request_context *context, gamer_id gamer)
+{
+    const struct player_reset_event *own =
+        FIND_ROW(context->tables, player_reset, .title = context->title, .gamer = gamer);
+    playlog_ticks all = title_of(context)->synced.reset;
+    return own && own->reset_at > all ? own->reset_at : all;
+}
+
 /* Returns the key that a board now has. Games of an older version still send a former one. */
 static inline struct span current_board_key(const struct request_context *context, struct span key)
 {

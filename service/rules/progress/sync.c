@@ -25,6 +25,7 @@ struct sync {
     const struct event *possible; /* Dating has looked ahead to this part of the request. */
     const struct event *end;
     uint32_t late_hours;
+    const struct player_reset_event *own_reset;
     bool has_more_progress;   /* The game cannot work out the account's progress by itself. */
     playlog_ticks lost_until; /* The game has proven that a restore lost what it sent until then. */
     struct span session;
@@ -108,16 +109,27 @@ static uint32_t count_waiting_awards(const struct sync *sync)
 }
 
 /* A reset takes what was earned before it, whenever that comes. */
-static bool is_before_reset(const struct sync *sync, struct fact fact)
+static bool precedes(const struct sync *sync, struct fact fact, playlog_ticks reset,
+                     uint64_t position)
 {
     const struct request_context *context = sync->context;
-    const struct synced *synced = &sync->title->synced;
-    playlog_ticks reset =
-        synced->reset +
-        server_clock_jump_at(tables_clock(context->tables), synced->reset_position).shift;
+    reset += server_clock_jump_at(tables_clock(context->tables), position).shift;
     /* Dating leaves a lag of seconds uncorrected, which must not cost what follows the reset. */
     playlog_ticks lag = context->time - NUMBER_OF(context, clockTicks) - sync->dating.after.offset;
     return fact.earned + (lag > 0 ? lag : 0) < reset && reset <= context->time;
+}
+
+static bool is_before_reset(const struct sync *sync, struct fact fact)
+{
+    return precedes(sync, fact, sync->title->synced.reset, sync->title->synced.reset_position);
+}
+
+/* One player's reset takes their ratings and all their stats too. */
+static bool is_before_own_reset(const struct sync *sync, struct fact fact)
+{
+    const struct player_reset_event *reset = sync->own_reset;
+    return reset && fact.it->kind != OUTBOX_REPORT &&
+           precedes(sync, fact, reset->reset_at, reset->reset_position);
 }
 
 /* A game that had not heard of a reset may have judged a rule on reports that are gone. */
@@ -126,7 +138,8 @@ static bool rests_on_reset_stat(const struct sync *sync, struct fact fact)
     const struct state *title = sync->title;
     const struct catalog_entry *entry =
         awards_find_entry(&title->awards, &title->catalog, fact.it->key);
-    if (fact.it->mode != AWARD_BY_RULE || title->synced.reset == 0 || !entry) return false;
+    bool has_reset = title->synced.reset != 0 || sync->own_reset;
+    if (fact.it->mode != AWARD_BY_RULE || !has_reset || !entry) return false;
     const struct achievement_definition_event *rule = &entry->definition;
     return rule->stat.size > 0 &&
            !tally_meets(stats_get(&title->stats, sync->context->caller, rule->stat),
@@ -292,6 +305,8 @@ static struct fact_result take_fact(struct sync *sync, struct fact fact)
     struct fact_result result = {.status = SYNC_OK};
     if (it->fault)
         result.status = SYNC_MALFORMED;
+    else if (is_before_own_reset(sync, fact))
+        sync->has_more_progress = true;
     else if (it->kind == OUTBOX_AWARD)
         result = take_award(sync, fact, is_repeat);
     else if (it->kind == OUTBOX_RATING)
@@ -427,6 +442,8 @@ enum wire_code handle_playlog_sync(struct request_context *context)
         .title = title_of(context),
         .dating = {before, .after = clock_check_after(before, NUMBER_OF(context, clockTicks),
                                                       context->time)},
+        .own_reset = FIND_ROW(context->tables, player_reset, .title = context->title,
+                              .gamer = context->caller),
         .late_hours = LIMIT_OF(context, late_hours),
         .lost_until = proven_loss(context),
     };

@@ -75,7 +75,7 @@ enum wire_code handle_playlog_progress(struct request_context *context)
     const struct state *title = title_of(context);
     struct listing_page page = {context, .start = COUNT_IN(context, start)};
     json_put_int(result_key(context, "revision"), synced_revision(&title->synced, context->caller));
-    json_put_int(result_key(context, "resetTicks"), title->synced.reset);
+    json_put_int(result_key(context, "resetTicks"), reset_time_of(context, context->caller));
     put_awards(&page, &title->awards);
     put_stats(&page, &title->stats);
     if (page.next > 0) json_put_uint(result_key(context, "next"), page.next);

@@ -31,7 +31,7 @@ __attribute__((format(printf, 4, 5))) static void command(struct executor *execu
     struct json_document arguments;
     MUST(json_parse(span_of(text), operation, (struct json_options){0}, &arguments, &failure));
     enum wire_code code = executor_command(executor, operation, span_of(title),
-                                           &(struct raw_arguments){arguments.root, {0}, {0}});
+                                           &(struct raw_arguments){.object = arguments.root});
     if (code != CODE_OK) die("%s %s gave %s", operation, text, code_name(code));
     json_document_free(&arguments);
 }

@@ -47,6 +47,7 @@ static const struct operation operations[] = {
     DOES("messages.read", 0),
     DOES("messages.delete", 0),
     DOES("reviews.submit", 0),
+    DOES("playlog.reportPlayer", EXACT),
     DOES("achievements.list", UNRECORDED),
     DOES("achievements.award", 0),
     DOES("assets.read", UNRECORDED),
@@ -87,7 +88,7 @@ static const struct operation operations[] = {
     DOES("playlog.download", UNRECORDED | EXACT),
 };
 
-_Static_assert(COUNT_OF(operations) == 62, "the protocol's core, and uploads");
+_Static_assert(COUNT_OF(operations) == 63, "the protocol's core, uploads and reports");
 
 /* A stop is a request that is ready to be sent. All of its arguments are required ones. */
 struct stop {
@@ -148,6 +149,7 @@ static void tour_company(void)
     visit(&pell, "presence.status", "{'status':'away'}");
     visit(&wren, "friends.list", "{}");
     visit(&pell, "reviews.submit", "{'gamertag':'Wren','rating':'prefer'}");
+    visit(&pell, "playlog.reportPlayer", "{'gamertag':'Wren','kind':'abuse','text':'Rude'}");
 
     visit(&pell, "messages.send", "{'gamertags':['Wren'],'text':'Ahoy'}");
     const struct json *inbox = visit(&wren, "messages.list", "{'start':0,'limit':1}");
