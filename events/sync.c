@@ -13,6 +13,27 @@ const struct vocabulary sync_status_words =
     VOCABULARY("ok", "waiting", "late", "outOfRange", "overflow", "forbidden", "notFound",
                "limitExceeded", "malformed");
 
+static const uint8_t brought_ending[] = {0, 'l', 'o', 'c', 'a', 'l'};
+
+enum {
+    BROUGHT_ENDING_AT = SESSION_ID_SIZE - sizeof brought_ending
+};
+
+struct session_id brought_session(struct session_id original, uint8_t mark)
+{
+    struct session_id session = original;
+    /* The last byte is all that tells a session from that of its held ratings. */
+    session.bytes[BROUGHT_ENDING_AT - 2] = original.bytes[SESSION_ID_SIZE - 1];
+    session.bytes[BROUGHT_ENDING_AT - 1] = mark;
+    memcpy(session.bytes + BROUGHT_ENDING_AT, brought_ending, sizeof brought_ending);
+    return session;
+}
+
+bool is_brought_session(const struct session_id *session)
+{
+    return memcmp(session->bytes + BROUGHT_ENDING_AT, brought_ending, sizeof brought_ending) == 0;
+}
+
 bool times_agree(playlog_ticks a, playlog_ticks b)
 {
     return a - b <= CLOCK_TOLERANCE && b - a <= CLOCK_TOLERANCE;

@@ -2,6 +2,7 @@
 #ifndef EVENTS_SYNC_H
 #define EVENTS_SYNC_H
 
+#include "events/commit.h"
 #include "events/vocabulary.h"
 
 enum {
@@ -34,6 +35,14 @@ enum sync_status {
 };
 
 extern const struct vocabulary sync_status_words;
+
+/*
+ * Returns the session under which a local profile's facts go to an account. A server takes each
+ * session's facts only in rising order, and has perhaps had the account's own from that session.
+ * The id begins as the original does, and its end says that the facts were brought.
+ */
+struct session_id brought_session(struct session_id original, uint8_t mark);
+bool is_brought_session(const struct session_id *session);
 
 /* Returns whether two times or offsets differ by no more than a request's delay might. */
 bool times_agree(playlog_ticks a, playlog_ticks b);

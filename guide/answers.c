@@ -5,10 +5,11 @@
 
 bool is_name_taken(const struct session *session, struct span name)
 {
-    if (session->remote) return false;
+    const struct screen *screen = &session->guide->screen;
+    if (screen->kind == SCREEN_SYSTEM && seat_is_account(player_seat(session, screen->player)))
+        return false;
     struct named_profiles found = profiles_named(&session->stored, &session->roster, name);
     if (found.count == 0 || !roster_find(&session->roster, found.gamertags[0])) return false;
-    const struct screen *screen = &session->guide->screen;
     uint32_t seat = session_find_seat(session, found.gamertags[0]);
     return screen->kind == SCREEN_SYSTEM ? seat != session->players[screen->player] : seat != 0;
 }

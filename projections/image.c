@@ -16,6 +16,7 @@ enum image_section {
     SECTION_LAST_DAY = 5,
     SECTION_SESSION_CLOCK = 6,
     SECTION_SERVER_CLOCK = 9,
+    SECTION_BRINGINGS = 14,
 };
 
 /* These are added to the kind of an outbox entry. */
@@ -299,12 +300,13 @@ static void put_server_clock(struct buffer *out, const struct server_clock *cloc
 bool image_encode(struct state *state, struct buffer *out)
 {
     /* This lists every member, so the compiler warns here of a new one. The image may need it. */
-    (void)sizeof((struct state){
-        state->position,       state->gamers,       state->namesakes,    state->roster,
-        state->display_names,  state->preferences,  state->catalog,      state->awards,
-        state->stats,          state->boards,       state->outbox,       state->held,
-        state->synced,         state->service,      state->chosen_title, state->erased,
-        state->merged_through, state->is_reordered, state->commit_date,  state->is_refolded});
+    (void)sizeof((struct state){state->position,     state->gamers,        state->namesakes,
+                                state->roster,       state->display_names, state->preferences,
+                                state->catalog,      state->awards,        state->stats,
+                                state->boards,       state->outbox,        state->held,
+                                state->bringings,    state->synced,        state->service,
+                                state->chosen_title, state->erased,        state->merged_through,
+                                state->is_reordered, state->commit_date,   state->is_refolded});
     assert(!state_needs_history(state));
     put_gamers(out, &state->gamers);
     put_progress(out, state);
@@ -317,6 +319,10 @@ bool image_encode(struct state *state, struct buffer *out)
     }
     put_session_clocks(out, &state->outbox.clocks);
     put_sync_records(out, &state->outbox);
+    if (state->bringings.profiles.count > 0 || state->bringings.answered.count > 0) {
+        put_varint(out, SECTION_BRINGINGS);
+        bringings_put(out, &state->bringings);
+    }
     if (outbox_next(&state->outbox, 0, NULL)) {
         put_varint(out, SECTION_OUTBOX);
         put_outbox(out, &state->outbox);
@@ -607,6 +613,8 @@ static bool get_section(struct reader *in, struct state *state)
     if (section == SECTION_SERVICE && !state->service) return get_service(in, state);
     if (section == SECTION_SESSION_CLOCK) return get_session_clock(in, state);
     if (section == SECTION_SYNC_RECORD) return get_sync_record(in, state);
+    if (section == SECTION_BRINGINGS)
+        return bringings_get(in, names_count(&state->gamers), &state->bringings);
     if (section == SECTION_SYNCED_TITLE) return get_synced_title(in, state);
     if (section == SECTION_SERVER_CLOCK && state->service)
         return server_clock_get(in, tables_clock(state->service->tables));

@@ -7,6 +7,7 @@ pure_sources += files(
   'boards/revocations.c',
   'boards/row_map.c',
   'boards/rules.c',
+  'bringing.c',
   'catalog.c',
   'clocks.c',
   'display_names.c',

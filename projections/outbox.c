@@ -14,6 +14,7 @@ static void link_entry(struct outbox_queue *queue, uint32_t place)
 {
     struct outbox_entry *entry = &queue->entries.items[place];
     entry->next_of_kind = 0;
+    if (is_brought_session(&entry->session)) return;
     if (queue->first_of_kind[entry->kind] == 0)
         queue->first_of_kind[entry->kind] = place + 1;
     else
@@ -236,7 +237,8 @@ struct tally outbox_add_up(const struct outbox *outbox, gamer_id gamer, struct s
                            struct tally total)
 {
     for (const struct outbox_entry *entry = NULL; (entry = outbox_next(outbox, gamer, entry));) {
-        if (entry->kind == OUTBOX_STAT && span_equal(entry->key, name))
+        if (entry->kind == OUTBOX_STAT && span_equal(entry->key, name) &&
+            !is_brought_session(&entry->session))
             tally_apply(&total, entry->stat);
     }
     return total;

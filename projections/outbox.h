@@ -79,7 +79,7 @@ struct outbox {
     struct session_clocks clocks;
     uint64_t changes;       /* It counts additions and removals, and is no part of the image. */
     uint64_t award_changes; /* It counts those of awards alone. */
-    bool needs_history;     /* A rewind has asked for entries that only a refold can bring back. */
+    bool needs_history;     /* A rewind or a bringing needs entries that only a refold has. */
 };
 
 void outbox_free(struct outbox *outbox);
@@ -97,7 +97,10 @@ const struct outbox_entry *outbox_add(struct outbox *outbox, struct outbox_entry
 const struct outbox_entry *outbox_next(const struct outbox *outbox, gamer_id gamer,
                                        const struct outbox_entry *after);
 
-/* Does the same for the entries of one kind, at no cost for the others. */
+/*
+ * Does the same for the entries of one kind, at no cost for the others. It leaves out what was
+ * brought from a profile, which only a sync can send with its time and count once.
+ */
 const struct outbox_entry *outbox_next_of_kind(const struct outbox *outbox, gamer_id gamer,
                                                enum outbox_kind kind,
                                                const struct outbox_entry *after);
@@ -115,7 +118,7 @@ void outbox_remove_gamer(struct outbox *outbox, gamer_id gamer);
 /* Returns whether the gamer's stat reports belong in the outbox. */
 bool outbox_takes_stats(const struct outbox *outbox, gamer_id gamer);
 
-/* Returns a server's total with the gamer's waiting reports for that stat applied. */
+/* Returns a server's total with the gamer's own waiting reports for that stat applied. */
 struct tally outbox_add_up(const struct outbox *outbox, gamer_id gamer, struct span name,
                            struct tally total);
 

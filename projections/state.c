@@ -20,6 +20,7 @@ void state_free(struct state *state)
     stats_free(&state->stats);
     boards_free(&state->boards);
     outbox_free(&state->outbox);
+    bringings_free(&state->bringings);
     synced_free(&state->synced);
     buffer_free(&state->held.events.bytes);
     service_free(state->service);
@@ -81,6 +82,14 @@ static inline bool counts(const struct state *state, gamer_id gamer, struct outc
     if (is_known && !state_is_erased(state, gamer)) return true;
     *outcome = (struct outcome){.result = is_known ? PLAYLOG_NOT_FOUND : PLAYLOG_DAMAGED};
     return false;
+}
+
+/* Passes on the outcome of an award, a rating or a stat, which an account may bring later. */
+static inline struct outcome followed(struct state *state, const struct event *fact,
+                                      struct origin origin, struct outcome outcome)
+{
+    if (!bringings_are_following(&state->bringings)) return outcome;
+    return bringings_follow(state, fact, origin, outcome) ? outcome : changed_if(false);
 }
 
 /* Returns the clock that an event's time was read from. */
@@ -196,7 +205,8 @@ static struct outcome fold_rating(struct state *state, const struct event *event
     if (!counts(state, rated.submission.gamer, &outcome)) return outcome;
     /* The order of folding breaks ties. After a merge it follows stamps, and positions do not. */
     rated.submission.position = state->position + 1;
-    return boards_submit(&state->boards, rated.board, rated.mode, rated.time, &rated.submission);
+    outcome = boards_submit(&state->boards, rated.board, rated.mode, rated.time, &rated.submission);
+    return followed(state, event, origin, outcome);
 }
 
 static struct outcome fold_hold(struct state *state, const struct held_rating_event *it)
@@ -387,11 +397,20 @@ static struct outcome fold_display_name(struct state *state, const struct displa
     return changed_if(display_names_put(&state->display_names, it));
 }
 
+static struct outcome fold_bringing(struct state *state, const struct event *event)
+{
+    struct outcome outcome;
+    if (!counts(state, event_gamer(event), &outcome)) return outcome;
+    if (event->type == EVENT_bringing) return bringings_fold(state, &event->bringing);
+    return bringings_fold_source(&state->bringings, &event->bringing_source);
+}
+
 static struct outcome fold_reset(struct state *state, gamer_id gamer)
 {
     struct outcome outcome;
     if (!counts(state, gamer, &outcome)) return outcome;
     outbox_remove_gamer(&state->outbox, gamer);
+    bringings_reset_gamer(&state->bringings, gamer);
     return changed_if(awards_remove_gamer(&state->awards, gamer) &&
                       stats_remove_gamer(&state->stats, gamer) &&
                       boards_remove_gamer(&state->boards, gamer));
@@ -407,6 +426,7 @@ static struct outcome fold_erasure(struct state *state, gamer_id gamer)
     roster_drop(&state->roster, names_get(&state->gamers, gamer));
     display_names_remove(&state->display_names, gamer);
     preferences_remove_gamer(&state->preferences, gamer);
+    bringings_erase_gamer(&state->bringings, gamer);
     namesakes_remove_gamer(&state->namesakes, gamer);
     players_remove(&state->awards.players, gamer);
     names_blank(&state->gamers, gamer);
@@ -441,7 +461,8 @@ bool event_rewrites_history(const struct event *event)
 {
     return event->type == EVENT_board_rules || event->type == EVENT_rating_revocation ||
            event->type == EVENT_merge || event->type == EVENT_outbox_rewind ||
-           event->type == EVENT_redaction || event->type == EVENT_namesake;
+           event->type == EVENT_redaction || event->type == EVENT_namesake ||
+           (event->type == EVENT_bringing && event->bringing.mark != 0);
 }
 
 bool state_needs_history(const struct state *state)
@@ -454,7 +475,8 @@ bool state_take_hindsight(struct state *state, const struct state *final)
 {
     if (!final->service)
         return boards_take_hindsight(&state->boards, &final->boards) &&
-               outbox_take_hindsight(&state->outbox, &final->outbox);
+               outbox_take_hindsight(&state->outbox, &final->outbox) &&
+               bringings_take_hindsight(&state->bringings, &final->bringings);
     state->service = service_create();
     if (state->service) state->service->hindsight = final->service;
     return state->service != NULL;
@@ -463,6 +485,7 @@ bool state_take_hindsight(struct state *state, const struct state *final)
 void state_end_hindsight(struct state *state)
 {
     state->boards.has_hindsight = false;
+    bringings_end_hindsight(&state->bringings);
     if (!state->service) return;
     state->service->hindsight = NULL;
     for (uint32_t i = 0; i < state->service->titles.count; i++)
@@ -491,12 +514,12 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_imported_rating:
         return fold_rating(state, event, origin);
     case EVENT_stat:
-        return fold_stat(state, &event->stat, event, origin);
+        return followed(state, event, origin, fold_stat(state, &event->stat, event, origin));
     case EVENT_award:
     case EVENT_repeated_award:
     case EVENT_rule_award:
     case EVENT_imported_award:
-        return fold_award(state, event, origin);
+        return followed(state, event, origin, fold_award(state, event, origin));
     case EVENT_account_rating:
         return fold_account_rating(state, event, origin);
     case EVENT_account_report:
@@ -524,6 +547,9 @@ static struct outcome fold(struct state *state, const struct event *event, struc
     case EVENT_award_claim:
     case EVENT_mirror_end:
         return fold_sync(state, event, origin);
+    case EVENT_bringing_source:
+    case EVENT_bringing:
+        return fold_bringing(state, event);
     case EVENT_award_revocation:
         awards_set_revoked(&state->awards, event->award_revocation.gamer,
                            event->award_revocation.key, !event->award_revocation.undoes);

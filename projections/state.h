@@ -7,6 +7,7 @@
 #include "events/roster.h"
 #include "projections/awards.h"
 #include "projections/boards/boards.h"
+#include "projections/bringing.h"
 #include "projections/display_names.h"
 #include "projections/held.h"
 #include "projections/namesakes.h"
@@ -29,6 +30,7 @@ struct state {
     struct boards boards;
     struct outbox outbox;
     struct held_ratings held;
+    struct bringings bringings;
     struct synced synced;      /* Only a title of a server has anything in it. */
     struct service *service;   /* Only a server's store has one, and its titles are in there. */
     uint32_t chosen_title;     /* The state shows this one of those titles, unless it is 0. */

@@ -68,6 +68,19 @@ static bool concerns(const struct audit *audit, gamer_id gamer)
     return (audit->gamer == 0 || gamer == audit->gamer) && !state_is_erased(audit->state, gamer);
 }
 
+/* An award comes back from the server with its time, by which a game's store can tell its source.
+ */
+static gamer_id find_source_profile(const struct state *state, gamer_id account, struct span key,
+                                    playlog_ticks earned)
+{
+    for (uint32_t i = 0; i < state->bringings.profiles.count; i++) {
+        const struct brought_profile *it = &state->bringings.profiles.items[i];
+        const struct award *original = awards_find(&state->awards, it->profile, key);
+        if (it->account == account && original && original->earned == earned) return it->profile;
+    }
+    return 0;
+}
+
 /* The state says which awards count; the log then adds where each came from. */
 static bool list_awards(struct audit_scan *scan)
 {
@@ -90,6 +103,9 @@ static bool list_awards(struct audit_scan *scan)
             .local_time = award->local_time,
             .is_revoked = award->is_revoked,
         };
+        from.profile =
+            find_source_profile(audit->state, gamer, audit_text(audit, from.key), from.time);
+        from.is_brought = from.profile != 0;
         array_push(&audit->awards, (struct audited_award){.from = from});
     }
     return true;
@@ -137,6 +153,8 @@ static bool trace_fact(struct audit_scan *scan, const struct logged_event *logge
     /* A rule that the server judged at a poll has no report behind it. */
     if (identity.session.size != SESSION_ID_SIZE) return true;
     from->sequence = identity.sequence;
+    struct session_id session = session_id_of(identity.session);
+    from->is_brought = is_brought_session(&session);
     return open_session(scan, identity.session, &from->session);
 }
 

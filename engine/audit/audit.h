@@ -18,9 +18,17 @@ struct provenance {
     playlog_ticks received; /* It is 0 unless the store is a server's. */
     playlog_award_source source;
     bool local_time;
+    bool is_brought;  /* An account has it from a local profile. */
+    gamer_id profile; /* It is that profile, if this is the store that has it. */
     bool is_revoked;
     uint32_t reason; /* a text, if it is revoked */
 };
+
+/* Returns the word for where a fact came from. */
+static inline const char *provenance_source(const struct provenance *from)
+{
+    return from->is_brought ? "brought" : award_source_words.words[from->source];
+}
 
 struct audited_session {
     struct session_id id;

@@ -29,6 +29,7 @@ struct award_search {
     bool is_delivered;        /* A server has taken it, by a sync. */
     bool is_sent_again;       /* A claim or a rewind has followed that. */
     bool is_synced;           /* The store is a server's, and got it by a sync. */
+    bool is_brought;          /* It got it from a local profile. */
     struct decimal threshold; /* These two are set if a server's rule gave it. */
     struct decimal value;
     uint32_t former_key; /* The award that counts was made under this one of the renames, or 0. */
@@ -111,6 +112,8 @@ static void read_award(struct award_search *search, const struct logged_event *l
         search->is_sent_again = false;
         search->is_synced = logged->event.type == EVENT_synced_award;
         if (search->is_synced) {
+            struct session_id session = session_id_of(logged->event.synced_award.session);
+            search->is_brought = is_brought_session(&session);
             search->threshold = logged->event.synced_award.threshold;
             search->value = logged->event.synced_award.value;
         }
@@ -291,6 +294,8 @@ static void explain_earned(struct award_search *search, playlog_award_source sou
         because(search, CAUSE_EARNED, position, "%s",
                 search->explanation->reasons[CAUSE_QUEUED].applies ? "It came from the server."
                                                                    : "The server holds it.");
+    else if (search->is_brought)
+        because(search, CAUSE_EARNED, position, "The player brought it from a local profile.");
     else if (source == PLAYLOG_SOURCE_RULE && search->is_synced)
         because(search, CAUSE_EARNED, position,
                 "Its stat came to %s over all of the account's machines, and the rule asks for %s.",

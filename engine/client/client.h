@@ -338,7 +338,7 @@ playlog_result client_record_title(playlog_client *client, const struct title_fi
 
 /* profiles.c */
 
-/* Has these settings written to the roster's file soon. A replay and an online game have none. */
+/* Has these settings written to the roster's file soon. A replay and an account have none. */
 void client_save_profile(playlog_client *client, struct profile profile, uint32_t changed);
 
 /* Records the display name that the file has, or if the store's is later, saves that. */

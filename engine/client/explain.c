@@ -47,7 +47,8 @@ static void explain_sign_in(playlog_error *error, const struct input *call, play
     else if (result == PLAYLOG_NOT_SUPPORTED)
         error_format(error, result,
                      "an endpoint is configured, so only accounts sign in; use "
-                     "playlog_show_sign_in or playlog_sign_in_account");
+                     "playlog_show_sign_in or playlog_sign_in_account, or open with "
+                     "PLAYLOG_LOCAL_PROFILES");
     else if (result == PLAYLOG_OUT_OF_RANGE)
         error_format(error, result, "there is no player %" PRId32 "; they are numbered 0 to 3",
                      it->wanted_player);
@@ -128,6 +129,18 @@ static void explain_service_call(playlog_error *error, const struct input *call,
         error_format(error, result, "there are no partner tokens, with or without a service");
 }
 
+static void explain_bringing(playlog_error *error, playlog_result result)
+{
+    if (result == PLAYLOG_NO_PRIVILEGE)
+        error_format(error, result, "only an account can bring progress");
+    else if (result == PLAYLOG_NOT_FOUND)
+        error_format(error, result,
+                     "the store has no local profile with that gamertag; "
+                     "playlog_get_local_progress lists those that have progress");
+    else
+        error_format(error, result, "another account has brought that profile's progress");
+}
+
 void explain_refusal(playlog_client *client, const struct input *call, playlog_result result)
 {
     struct event copy = call->event;
@@ -135,7 +148,8 @@ void explain_refusal(playlog_client *client, const struct input *call, playlog_r
     playlog_error *error = &client->error;
     const uint32_t *seat = event_seat(&copy);
     bool lacks_gamer = result == PLAYLOG_SIGNED_OUT ||
-                       (result == PLAYLOG_INVALID_ARGUMENT && call->gamertag.size == 0);
+                       (result == PLAYLOG_INVALID_ARGUMENT &&
+                        (call->gamertag.size == 0 || event->type == EVENT_bringing_source));
     if (result == PLAYLOG_NO_MEMORY)
         error_format(error, result, "out of memory");
     else if (result == PLAYLOG_QUEUE_FULL)
@@ -165,6 +179,8 @@ void explain_refusal(playlog_client *client, const struct input *call, playlog_r
         explain_account_sign_in(error, &event->account_sign_in, result);
     else if (event->type == EVENT_progress_reset)
         error_format(error, result, "only the server's operator can reset an account");
+    else if (event->type == EVENT_bringing_source || event->type == EVENT_bringing)
+        explain_bringing(error, result);
     else if (event->type == EVENT_bundle_call)
         error_format(error, result, "a bundle is being saved already; wait for it to complete");
     else if (event->type == EVENT_stat_report)
@@ -184,6 +200,8 @@ void explain_completion(const playlog_client *client, playlog_result result, pla
                      "the rating is outside the bounds that another process has set for the board");
     else if (result == PLAYLOG_NOT_FOUND)
         error_format(error, result, "the gamer has been erased from the store; sign in anew");
+    else if (result == PLAYLOG_INVALID_OPERATION)
+        explain_bringing(error, result);
     else
         error_format(error, result, "%s", client->write_error.message);
 }

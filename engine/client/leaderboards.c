@@ -113,6 +113,13 @@ static playlog_result take_query(const playlog_query *query, playlog_query *whol
     return check_query(whole, error);
 }
 
+static bool asks_server(const playlog_client *client, const playlog_query *query)
+{
+    playlog_query whole = {0};
+    copy_sized(&whole, sizeof whole, query);
+    return client && seat_reads_server(&client->session, whole.gamer);
+}
+
 static playlog_result begin_remote_read(playlog_client *client, const playlog_query *query,
                                         struct continuation then)
 {
@@ -160,7 +167,7 @@ playlog_result playlog_read_board(playlog_client *client, const playlog_query *q
                                   playlog_page **page)
 {
     TRY(client_clear_place(client, page));
-    if (client->session.remote) {
+    if (asks_server(client, query)) {
         playlog_operation operation = 0;
         TRY(begin_remote_read(client, query, (struct continuation){.id = &operation}));
         return client_wait_for_object(client, operation, page);
@@ -190,7 +197,7 @@ playlog_result playlog_begin_read_board(playlog_client *client, const playlog_qu
                                         playlog_operation *operation)
 {
     if (operation) *operation = 0;
-    if (playlog_has_service(client))
+    if (asks_server(client, query))
         return begin_remote_read(client, query, (struct continuation){done, user, operation});
     playlog_page *page = NULL;
     TRY(playlog_read_board(client, query, &page));

@@ -17,6 +17,7 @@ impure_sources += files(
   'matches/packets.c',
   'matches/results.c',
   'online/accounts.c',
+  'online/bringing.c',
   'online/calls.c',
   'online/people.c',
   'open.c',

@@ -31,6 +31,11 @@ static const char *variable_get(const playlog_options *options, const char *name
     return options->flags & PLAYLOG_NO_REPLAY_VARIABLE ? NULL : environment_get(name);
 }
 
+static bool uses_profiles(const playlog_client *client, const playlog_options *options)
+{
+    return !client->online || (options->flags & PLAYLOG_LOCAL_PROFILES);
+}
+
 static struct span game_version_of(const struct opening *opening)
 {
     const char *version = opening->options.game_version;
@@ -113,7 +118,7 @@ static playlog_result read_environment(playlog_client *client, struct opening *o
     remember_default_store(client, options->app_name);
     TRY(find_title(client, options));
     TRY(read_configuration(client, opening));
-    if (!client->online && !(options->flags & PLAYLOG_NO_AUTO_SIGN_IN))
+    if (uses_profiles(client, options) && !(options->flags & PLAYLOG_NO_AUTO_SIGN_IN))
         TRY(auto_sign_in_read(&client->live.auto_sign_in, error));
 
     client->locale = host_locale_read();
@@ -131,8 +136,8 @@ static playlog_result load_store(playlog_client *client, struct opening *opening
     history->log = *log;
     history->uses_snapshots = !(opening->options.flags & PLAYLOG_NO_SNAPSHOTS);
     const char *roster = client->locations.roster.text;
-    if (result == PLAYLOG_OK)
-        joiner_start(&client->live.joiner, *history, client->online || !roster[0] ? NULL : roster);
+    if (!roster[0] || !uses_profiles(client, &opening->options)) roster = NULL;
+    if (result == PLAYLOG_OK) joiner_start(&client->live.joiner, *history, roster);
     if (result == PLAYLOG_OK) result = history_load(history, LOG_END, stored, &client->error);
     if (stored->service)
         return fail_served(
@@ -177,8 +182,9 @@ static void choose_auto_sign_ins(playlog_client *client)
 
 static playlog_result begin_auto_sign_in(playlog_client *client)
 {
-    if (!client->online) choose_auto_sign_ins(client);
+    if (session_has_profiles(&client->session)) choose_auto_sign_ins(client);
     bool may_have_gamers = client->online || client->live.auto_sign_in.count > 0;
+    if (client->live.auto_sign_in.count > 0) online_leave_auto_sign_in_open(client->online);
     return may_have_gamers ? client_note_auto_sign_in(client, true) : PLAYLOG_OK;
 }
 
@@ -218,13 +224,16 @@ static playlog_result start_session(playlog_client *client, const struct opening
     struct event online = {.type = EVENT_going_online,
                            .going_online = {span_of(opening->configuration.game_id)}};
     if (client->online) TRY(client_submit_event(client, online));
+    struct event profiles = {.type = EVENT_local_profiles, .local_profiles = {true}};
+    if (client->online && uses_profiles(client, options))
+        TRY(client_submit_event(client, profiles));
     if (result != PLAYLOG_OK) client_report_problem(client, &problem);
     if (options->language) review_language_option(client);
     if (!(options->flags & PLAYLOG_RECORDED_TITLE)) {
         TRY(client_record_title(client, &opening->title));
         TRY(overlay_record_title(client));
     }
-    if (!client->online) TRY(client_record_roster(client));
+    if (session_has_profiles(session)) TRY(client_record_roster(client));
     if (client->info.is_saving && !(options->flags & PLAYLOG_NO_CRASH_NOTICE))
         TRY(client_record_crashes(client));
     TRY(client_release_abandoned(client));

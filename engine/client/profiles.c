@@ -8,7 +8,7 @@
 
 void client_save_profile(playlog_client *client, struct profile profile, uint32_t changed)
 {
-    if (!client->live.writer || client->online) return;
+    if (!client->live.writer || !profile.gamertag[0]) return; /* An account's has no name. */
     profile.name = *session_profile_name(&client->session, span_of(profile.gamertag));
     log_writer_save_profile(client->live.writer, &profile, changed);
 }
@@ -73,7 +73,7 @@ static playlog_result find_profile(playlog_client *client, const char *function,
                                    const char *gamertag, struct profile *profile)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    if (client->session.remote)
+    if (!session_has_profiles(&client->session))
         return refuse(client, function, PLAYLOG_NOT_SUPPORTED,
                       "an endpoint is configured, so local profiles are not in use");
     const struct profile *found = roster_find(&client->session.roster, span_of(gamertag));

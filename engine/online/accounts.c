@@ -229,11 +229,22 @@ void online_sign_in(struct online *online, int32_t player, struct span username,
         request_withhold(online, request, PLAYLOG_NO_MEMORY);
 }
 
+void online_leave_auto_sign_in_open(struct online *online)
+{
+    if (online) online->leaves_auto_sign_in_open = true;
+}
+
+bool online_is_restoring(const struct online *online)
+{
+    return online && online->setup.restores_sign_ins;
+}
+
 void accounts_restore(struct online *online)
 {
     if (online->is_restored) {
         struct event end = {.type = EVENT_auto_sign_in, .auto_sign_in.is_under_way = false};
-        online->setup.restores_sign_ins = online_submit(online, end) != PLAYLOG_OK;
+        online->setup.restores_sign_ins =
+            !online->leaves_auto_sign_in_open && online_submit(online, end) != PLAYLOG_OK;
     } else if (online->restoration == 0) {
         /* Several responses may have this tag, so no pending request stands for it. */
         if (online->session->update > 0 &&

@@ -52,6 +52,12 @@ bool online_has_erased(const struct online *online);
  */
 void online_serve_script(struct online *online);
 
+/* Has automatic sign-in go on after the remembered accounts, so that the caller must end it. */
+void online_leave_auto_sign_in_open(struct online *online);
+
+/* Returns whether a remembered account may yet sign in by itself. */
+bool online_is_restoring(const struct online *online);
+
 /* Returns whether an account has progress, stats included, that its server has yet to take. */
 bool online_has_unsent(struct online *online, uint32_t seat);
 

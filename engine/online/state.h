@@ -57,6 +57,7 @@ struct online {
         restoration;  /* It is the tag of the request for the kept sign-ins, once that is made. */
     bool has_erased;  /* See online_has_erased. */
     bool is_restored; /* That has had its reply. */
+    bool leaves_auto_sign_in_open;
     struct account_state accounts[PLAYLOG_PLAYERS_MAX];
     struct leaving_account leaving[PLAYLOG_PLAYERS_MAX];
     struct ban ban;

@@ -31,7 +31,8 @@ static playlog_result identify_earner(const struct session *session, uint32_t nu
 
 static playlog_result check_name(const struct session *session, struct span name)
 {
-    if (is_profile_name(name)) return session->remote ? PLAYLOG_NOT_SUPPORTED : PLAYLOG_OK;
+    if (is_profile_name(name))
+        return session_has_profiles(session) ? PLAYLOG_OK : PLAYLOG_NOT_SUPPORTED;
     bool is_remote = session->remote && (is_account_name(name) || remote_sponsor(session, name));
     return is_remote ? PLAYLOG_OK : PLAYLOG_INVALID_GAMERTAG;
 }
@@ -157,9 +158,33 @@ static playlog_result decide_voice_preference(const struct session *session, str
 static playlog_result decide_reset(const struct session *session, struct input *call)
 {
     struct progress_reset_event *it = &call->event.progress_reset;
-    if (session->remote) return PLAYLOG_NOT_SUPPORTED;
+    if (session->remote && (it->seat == 0 || seat_reads_server(session, it->seat)))
+        return PLAYLOG_NOT_SUPPORTED;
     bool is_by_name = it->seat == 0 && call->gamertag.size > 0; /* The tool has no seats. */
     return is_by_name ? PLAYLOG_OK : identify(session, it->seat, &it->gamer, call);
+}
+
+static playlog_result decide_bringing(const struct session *session, struct input *call)
+{
+    struct bringing_event *it = &call->event.bringing;
+    playlog_result result = identify(session, it->seat, &it->gamer, call);
+    if (result != PLAYLOG_OK) return result;
+    return seat_is_account(session_seat(session, it->seat)) ? PLAYLOG_OK : PLAYLOG_NO_PRIVILEGE;
+}
+
+/* The call names the profile, and its seat is the account's. */
+static playlog_result decide_bringing_source(const struct session *session, struct input *call)
+{
+    struct bringing_source_event *it = &call->event.bringing_source;
+    struct input by_account = {.event = {.type = EVENT_bringing, .bringing.seat = it->seat}};
+    playlog_result result = decide_bringing(session, &by_account);
+    if (result != PLAYLOG_OK) return result;
+    if (it->gamer == 0) return PLAYLOG_NOT_FOUND;
+    const struct bringings *bringings = &session->stored.bringings;
+    gamer_id account = by_account.event.bringing.gamer;
+    gamer_id owner = bringings_find(bringings, it->gamer).account;
+    it->mark = bringings_choose_mark(bringings, it->gamer, call->gamertag, account);
+    return owner == 0 || owner == account ? PLAYLOG_OK : PLAYLOG_INVALID_OPERATION;
 }
 
 static playlog_result decide_bug_report(const struct session *session, struct input *call)
@@ -230,6 +255,10 @@ playlog_result decide(const struct session *session, struct input *call)
         return decide_voice_preference(session, call);
     case EVENT_progress_reset:
         return decide_reset(session, call);
+    case EVENT_bringing_source:
+        return decide_bringing_source(session, call);
+    case EVENT_bringing:
+        return decide_bringing(session, call);
     case EVENT_bug_report:
         return decide_bug_report(session, call);
     case EVENT_bad_call:

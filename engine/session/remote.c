@@ -58,6 +58,13 @@ uint32_t remote_first_account(const struct session *session)
     return 0;
 }
 
+bool seat_reads_server(const struct session *session, uint32_t seat)
+{
+    if (!session->remote || !session->remote->allows_profiles) return session->remote != NULL;
+    const struct seat *taken = session_seat(session, seat ? seat : remote_first_account(session));
+    return taken && taken->kind != SEAT_PROFILE;
+}
+
 uint32_t remote_find_account(const struct session *session, struct span gamertag)
 {
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
@@ -311,6 +318,9 @@ void remote_fold(struct session *session, const struct input *made)
         break;
     case EVENT_service_call:
         note_call(session, &event->service_call);
+        break;
+    case EVENT_local_profiles:
+        remote->allows_profiles = event->local_profiles.are_allowed;
         break;
     case EVENT_account_sign_in:
         remote->signing_in++;

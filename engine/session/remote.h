@@ -14,7 +14,8 @@ struct latest_answer {
 
 struct remote {
     bool is_reachable;
-    bool is_arriving; /* An `arrival` has been recorded, and its delivery has not. */
+    bool allows_profiles; /* Local profiles may sign in beside accounts. */
+    bool is_arriving;     /* An `arrival` has been recorded, and its delivery has not. */
     playlog_ticks clock_error;
     playlog_sign_out_reason sign_out_reason; /* for the sign-outs of that arrival */
     struct latest_answer latest[PLAYLOG_PLAYERS_MAX][CALL_COUNT];
@@ -34,6 +35,15 @@ static inline bool seat_is_account(const struct seat *seat)
 {
     return seat && seat->kind == SEAT_ACCOUNT;
 }
+
+/* Returns whether local profiles are in use: without a service, or because the game has asked. */
+static inline bool session_has_profiles(const struct session *session)
+{
+    return !session->remote || session->remote->allows_profiles;
+}
+
+/* Returns whether a seat's boards are the server's. Seat 0 stands for the first account, if any. */
+bool seat_reads_server(const struct session *session, uint32_t seat);
 
 /* Returns the latest answer to a kind of call. It is empty unless the seat is a signed-in account.
  */

@@ -188,7 +188,7 @@ static void fold_sign_in(struct session *session, const struct sign_in_event *it
     };
     struct span shown = shown_gamertag(gamertag);
     memcpy(seat.gamertag, shown.data, shown.size);
-    if (session->remote) {
+    if (session->remote && !is_profile_name(gamertag)) {
         seat.kind = is_account_name(gamertag) ? SEAT_ACCOUNT : SEAT_GUEST;
         seat.profile.portrait = portrait_of_name(shown);
         take_preferences(&seat, preferences_of(&session->stored.preferences, seat.gamer));
@@ -221,9 +221,11 @@ static void fold_sign_out(struct session *session, const struct sign_out_event *
 
 static void fold_profile_change(struct session *session, const struct profile_change_event *it)
 {
-    struct profile *profile = &session->seats.items[it->seat - 1].profile;
-    struct profile *listed =
-        session->remote ? NULL : roster_edit(&session->roster, span_of(profile->gamertag));
+    struct seat *seat = &session->seats.items[it->seat - 1];
+    struct profile *profile = &seat->profile;
+    struct profile *listed = seat->kind != SEAT_PROFILE
+                                 ? NULL
+                                 : roster_edit(&session->roster, span_of(profile->gamertag));
     profile_set(profile, (enum profile_setting)it->setting, it->value);
     if (listed) profile_set(listed, (enum profile_setting)it->setting, it->value);
 }

@@ -20,6 +20,8 @@
           FIELD(result, outcome) FIELD(wire_code, code) FIELD(flag, changed))                      \
     /* An endpoint is configured. */                                                               \
     EVENT(107, going_online, ONLINE, INPUT, SESSION, FIELD(text, game))                            \
+    /* The game lets local profiles sign in beside accounts. */                                    \
+    EVENT(442, local_profiles, ONLINE, INPUT, SESSION, FIELD(flag, are_allowed))                   \
     EVENT(108, account_sign_in, ONLINE, CALL, SESSION, FIELD(i32, wanted_player))                  \
     EVENT(109, arrival, ONLINE, INPUT, SESSION, FIELD(u64, turn))                                  \
     /* It answers the call with that sequence number, or with 0 a poll. Its rows come first. */    \

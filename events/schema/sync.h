@@ -37,6 +37,14 @@
     EVENT(174, clock_source, CORE, INPUT, STORED,                                                  \
           FIELD(u64, machine) FIELD(u64, boot) FIELD(i64, start))                                  \
                                                                                                    \
+    /* The `bringing` that follows with this mark is about this local profile. The mark tells its  \
+     * facts from another profile's in the same session, and is too short to give a name away. */  \
+    EVENT(440, bringing_source, CORE, CALL, STORED,                                                \
+          FIELD(u32, seat) FIELD(gamer, gamer) FIELD(u32, mark))                                   \
+    /* That profile's facts so far go to this account's outbox. With no mark, it wants none. */    \
+    EVENT(441, bringing, CORE, CALL, STORED,                                                       \
+          FIELD(u32, seat) FIELD(gamer, gamer) FIELD(u32, mark))                                   \
+                                                                                                   \
     /* The session's waiting ratings through this one go in one commit of CNA's. They are the      \
      * first part of a refused batch, if `refused_end` is not 0. */                                \
     EVENT(171, rating_batch, CORE, INPUT, STORED,                                                  \

@@ -326,6 +326,13 @@ static inline const struct seat *player_seat(const struct session *session, uint
     return session_seat(session, session->players[player]);
 }
 
+/* Returns whether the gamertags on this seat's pages are those of local profiles. */
+static inline bool seat_sees_profiles(const struct session *session, uint32_t seat)
+{
+    const struct seat *taken = session_seat(session, seat);
+    return !session->remote || (taken && taken->kind == SEAT_PROFILE);
+}
+
 /* Returns the lowest player who is signed in, or 0 if nobody is. */
 uint32_t first_gamers_player(const struct session *session);
 

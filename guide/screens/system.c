@@ -83,8 +83,8 @@ static const struct page_rules *current_rules(const struct screen *screen)
 void system_page_opened(struct action_context *context)
 {
     const struct page_rules *rules = current_rules(context->screen);
-    if (rules->open && context->viewer.session->remote)
-        rules->open(context, owner_of_screen(context->screen, &context->viewer));
+    struct owner owner = owner_of_screen(context->screen, &context->viewer);
+    if (rules->open && owner_is_online(owner)) rules->open(context, owner);
 }
 
 void system_open_first_page(struct action_context *context)

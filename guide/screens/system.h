@@ -45,11 +45,17 @@ static inline struct profile_row_event owner_profile(struct owner owner)
     return account_profile(owner.viewer->session, owner_gamer(owner));
 }
 
+/* Returns whether the owner's pages are the server's. A local profile's are the store's. */
+static inline bool owner_is_online(struct owner owner)
+{
+    return owner.seat->kind != SEAT_PROFILE;
+}
+
 /* Returns the seat that asks the server for the owner, since a guest has no credential. */
 static inline uint32_t owner_account(struct owner owner)
 {
-    return seat_is_account(owner.seat) ? owner_gamer(owner)
-                                       : remote_first_account(owner.viewer->session);
+    return owner.seat->kind != SEAT_GUEST ? owner_gamer(owner)
+                                          : remote_first_account(owner.viewer->session);
 }
 
 struct sidebar {

@@ -68,10 +68,11 @@ void draw_face(struct ui *ui, struct box box, uint32_t seat, struct span gamerta
 {
     const struct picture_source *source = &ui->scene->pictures;
     const struct session *session = ui->viewer.session;
-    if (source->client &&
+    bool is_local = seat_sees_profiles(session, seat);
+    if (source->client && !is_local &&
         draw_if_fetched(ui, box, source->of_gamer(source->client, seat, gamertag), true))
         return;
-    const struct profile *local = session->remote ? NULL : roster_find(&session->roster, gamertag);
+    const struct profile *local = is_local ? roster_find(&session->roster, gamertag) : NULL;
     canvas_portrait(&ui->canvas, box, local ? portrait_of(local) : portrait_of_name(gamertag));
 }
 

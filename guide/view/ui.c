@@ -83,7 +83,7 @@ struct span say_presence(struct ui *ui, uint32_t mode, struct span english)
 struct span say_gamer(struct ui *ui, uint32_t seat, struct span gamertag)
 {
     const struct session *session = ui->viewer.session;
-    if (!session->remote) return profile_shown_name(session, gamertag);
+    if (seat_sees_profiles(session, seat)) return profile_shown_name(session, gamertag);
     const struct seat *own = session_seat(session, remote_find_account(session, gamertag));
     if (own) return seat_shown_name(session, own);
     const struct picture_source *source = &ui->scene->pictures;

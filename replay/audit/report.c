@@ -10,7 +10,8 @@ static void emit_provenance(const struct audit *audit, const struct provenance *
     emit(string, "gamertag", names_get(&audit->state->gamers, from->gamer));
     emit(string, "key", audit_text(audit, from->key));
     emit(uint, "position", from->position);
-    emit(text, "source", award_source_words.words[from->source]);
+    emit(text, "source", provenance_source(from));
+    if (from->profile) emit(string, "profile", names_get(&audit->state->gamers, from->profile));
     if (from->is_revoked) emit(string, "revokedFor", audit_text(audit, from->reason));
     if (!is_known) return;
     if (from->received) emit(int, "receivedTicks", from->received);

@@ -83,7 +83,7 @@ static void fill_provenance(const struct audit *audit, const struct provenance *
     fill_subject(audit, from, row);
     if (from->received)
         make_cell(row, CELL_RECEIVED, "%s", earned_text(from->received, false).text);
-    row->cells[CELL_SOURCE] = span_of(award_source_words.words[from->source]);
+    row->cells[CELL_SOURCE] = span_of(provenance_source(from));
     if (is_known) {
         const struct audited_session *session = &audit->sessions.items[from->session];
         make_cell(row, CELL_SESSION, "%s", short_session_id(&session->id).text);
@@ -94,6 +94,11 @@ static void fill_provenance(const struct audit *audit, const struct provenance *
     if (from->is_revoked)
         make_cell(row, CELL_NOTE, "revoked%s%s", from->reason ? ": " : "",
                   audit_text(audit, from->reason).data);
+    else if (from->profile)
+        make_cell(row, CELL_NOTE, "from the local profile %s",
+                  names_get(&audit->state->gamers, from->profile).data);
+    else if (from->is_brought)
+        make_cell(row, CELL_NOTE, "%s", "from a local profile");
 }
 
 static void note_delivery(const struct audit *audit, const struct audited_rating *rating,

@@ -88,7 +88,7 @@ Test(guide_sign_in, refusals_come_in_xnas_order)
     assert_result(playlog_show_page(game.client, 0, PLAYLOG_PAGE_MARKETPLACE),
                   PLAYLOG_NO_PRIVILEGE);
     assert_result(playlog_show_page(game.client, -1, PLAYLOG_PAGE_HOME), PLAYLOG_OUT_OF_RANGE);
-    assert_result(playlog_show_page(game.client, 0, (playlog_guide_page)11), PLAYLOG_OUT_OF_RANGE);
+    assert_result(playlog_show_page(game.client, 0, (playlog_guide_page)99), PLAYLOG_OUT_OF_RANGE);
     game_close(&game);
 }
 

@@ -265,10 +265,12 @@ static void check_timers(playlog_client *client)
     client->stats_since = session->now;
 }
 
+/* Profiles wait for the remembered accounts, and stay out if one of those has come back. */
 static void sign_in_automatically(playlog_client *client)
 {
+    if (online_is_restoring(client->online)) return;
     struct roster *chosen = &client->live.auto_sign_in;
-    for (uint32_t i = 0; i < chosen->count; i++)
+    for (uint32_t i = 0; i < chosen->count && !remote_first_account(&client->session); i++)
         client_sign_in(client, PLAYLOG_ANY_PLAYER, chosen->profiles[i].gamertag, true, NULL);
     chosen->count = 0;
     client_note_auto_sign_in(client, false);
@@ -282,7 +284,8 @@ static void wake_writer(struct live *live)
 
 static void update(playlog_client *client)
 {
-    if (client->session.is_auto_signing_in && !client->online) sign_in_automatically(client);
+    if (client->session.is_auto_signing_in && client->live.auto_sign_in.count > 0)
+        sign_in_automatically(client);
     if (session_has_timers(&client->session)) check_timers(client);
     if (client->host_has_input) overlay_update(client);
     if (has_work(client)) fold_and_deliver(client, update_budget);

@@ -215,11 +215,11 @@ static bool is_opening(const struct session *session, const struct event *event)
     if (event->type == EVENT_auto_sign_in) return event->auto_sign_in.is_under_way;
     if (event->type == EVENT_display_name) return event->display_name.is_from_roster;
     return event->type == EVENT_session_start || event->type == EVENT_going_online ||
-           event->type == EVENT_catalog || event->type == EVENT_board_rules ||
-           event->type == EVENT_earlier_crash || event->type == EVENT_guide_hiding ||
-           is_roster_event(event) || event->type == EVENT_released_rating ||
-           event->type == EVENT_delivery || event->type == EVENT_change_over ||
-           is_of_this_turn(session, event);
+           event->type == EVENT_local_profiles || event->type == EVENT_catalog ||
+           event->type == EVENT_board_rules || event->type == EVENT_earlier_crash ||
+           event->type == EVENT_guide_hiding || is_roster_event(event) ||
+           event->type == EVENT_released_rating || event->type == EVENT_delivery ||
+           event->type == EVENT_change_over || is_of_this_turn(session, event);
 }
 
 static bool is_automatic(const struct session *session, const struct event *event)

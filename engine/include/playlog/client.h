@@ -45,7 +45,9 @@ typedef enum playlog_open_flag {
     PLAYLOG_PLAY_ON_UNSAVED = 1 << 3,
     PLAYLOG_NO_REPLAY_VARIABLE = 1 << 4, /**< Pay no heed to PLAYLOG_REPLAY or `playlog fuzz`. */
     /** Leave the notice of a crash to the next session, as a launcher or a tool should. */
-    PLAYLOG_NO_CRASH_NOTICE = 1 << 5
+    PLAYLOG_NO_CRASH_NOTICE = 1 << 5,
+    /** Let local profiles sign in although an endpoint is configured. See docs/online.md. */
+    PLAYLOG_LOCAL_PROFILES = 1 << 6
 } playlog_open_flag;
 
 /** Zero is the default for every member. Start from PLAYLOG_OPTIONS(), or set `size` yourself. */

@@ -15,7 +15,8 @@ extern "C" {
  * a gamer refuses a local profile or a guest with PLAYLOG_NO_PRIVILEGE.
  */
 
-/** Whether an endpoint is configured. Gamers are then accounts, and never local profiles. */
+/** Whether an endpoint is configured. Gamers are then accounts, and local profiles only with
+ * PLAYLOG_LOCAL_PROFILES. */
 PLAYLOG_API bool playlog_has_service(const playlog_client *client);
 
 /** False from a request that got no answer until one that does, and without a service. */
@@ -228,6 +229,54 @@ typedef struct playlog_outbox {
 /** Oldest first; a local profile's is empty. Ownership: free `*outbox` with playlog_free(). */
 PLAYLOG_API playlog_result playlog_get_outbox(playlog_client *client, playlog_gamer gamer,
                                               playlog_outbox **outbox);
+
+/** All that a local profile has earned in this store. */
+typedef struct playlog_local_profile {
+    const char *gamertag;
+    const char *display_name;
+    uint32_t achievements;
+    uint32_t gamer_score;
+    uint32_t stats;
+    uint32_t board_rows;
+    playlog_ticks first_earned; /**< Of its achievements. It is 0 if there are none. */
+    playlog_ticks last_earned;
+    bool was_brought; /**< The account has brought it before, and lacks only what is newer. */
+} playlog_local_profile;
+
+typedef struct playlog_local_progress {
+    uint32_t count;
+    const playlog_local_profile *const *profiles;
+    bool is_answered; /**< The account has brought progress in this store, or has declined to. */
+    /** Its server takes such progress. That is known just after its first sign-in here. */
+    bool can_be_sent;
+} playlog_local_progress;
+
+/**
+ * Lists the local profiles whose progress this account could bring, up to PLAYLOG_PROFILES_MAX.
+ *
+ * Ownership: free `*progress` with playlog_free().
+ */
+PLAYLOG_API playlog_result playlog_get_local_progress(playlog_client *client, playlog_gamer gamer,
+                                                      playlog_local_progress **progress);
+
+/**
+ * Sends a local profile's awards, ratings and stats so far to the account, with their dates. Ask
+ * the player first. The profile keeps them too, and nothing counts twice if this is called again.
+ * Blocks until the choice is saved; the facts then go through the outbox. The completion has
+ * `changed` if there was anything new.
+ *
+ * Errors: PLAYLOG_NOT_FOUND (the store has no such profile), PLAYLOG_INVALID_OPERATION (another
+ *   account has brought it).
+ */
+PLAYLOG_API playlog_result playlog_bring_progress(playlog_client *client, playlog_gamer gamer,
+                                                  const char *gamertag);
+PLAYLOG_API playlog_result playlog_begin_bring_progress(playlog_client *client, playlog_gamer gamer,
+                                                        const char *gamertag,
+                                                        playlog_callback *done, void *user,
+                                                        playlog_operation *operation);
+
+/** Notes that the player wants to bring nothing, so that the Guide does not ask by itself. */
+PLAYLOG_API playlog_result playlog_decline_progress(playlog_client *client, playlog_gamer gamer);
 
 #ifdef __cplusplus
 }

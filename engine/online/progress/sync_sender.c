@@ -68,7 +68,8 @@ static void record_receipt(struct answered_batch *it, struct sync_receipt_event 
                                                                       .sync_receipt = receipt});
 }
 
-/* A fact that the server keeps is mentioned once for its key, and a refusal each time. */
+/* A fact that the server keeps is mentioned once for its key, and so is one that was brought. Any
+ * other refusal is mentioned each time. */
 static void tell_of(const struct answered_batch *it, const struct sent_fact *fact,
                     enum sync_status status)
 {
@@ -76,7 +77,9 @@ static void tell_of(const struct answered_batch *it, const struct sent_fact *fac
     struct span key = names_get(&sync->keys, fact->key);
     const struct fate *fate = &fates[status];
     if (fact->kind == OUTBOX_STAT && key.size == 0) return;
-    if (fate->code == CODE_OK) {
+    bool is_brought = is_brought_session(&fact->session);
+    if (is_brought && status == SYNC_LATE) return; /* Most of a profile's seasons are long over. */
+    if (fate->code == CODE_OK || is_brought) {
         if (keyed_index_find(&sync->told, status, key) != NO_ITEM) return;
         keyed_index_add(&sync->told, status, key);
     }
@@ -192,9 +195,19 @@ static void take_wanted_recordings(struct online *online, uint32_t seat, const s
             !json_get_plain_uint(json_member(item, "sequence"), &sequence))
             continue;
         struct session_id session = session_id_of_hex(digits);
+        if (is_brought_session(&session)) continue; /* A profile's runs are not kept for proof. */
         online->setup.want_recording(online->setup.context, seat, &session, sequence);
     }
     online->setup.end_wanted_recordings(online->setup.context, seat);
+}
+
+/* The store's awards and stats do not include such a fact, so they must be read anew. */
+static bool has_brought_fact(const struct sync_sender *sync)
+{
+    for (uint32_t i = 0; i < sync->batch.count; i++) {
+        if (is_brought_session(&sync->batch.items[i].session)) return true;
+    }
+    return false;
 }
 
 static bool take_answer(struct online *online, struct account_state *account,
@@ -218,7 +231,8 @@ static bool take_answer(struct online *online, struct account_state *account,
     sender->sync.clock = it.clock;
 
     struct progress_mirror *mirror = &sender->mirror;
-    mirror->is_current = json_get_plain_int(json_member(result, "revision"), &mirror->revision);
+    mirror->is_current = json_get_plain_int(json_member(result, "revision"), &mirror->revision) &&
+                         !has_brought_fact(&sender->sync);
     mirror->is_due = !mirror->is_current && sender->sync.is_draining;
     if (mirror->is_current && sender->refresh == REFRESH_UNDER_WAY) sender->refresh = REFRESH_DONE;
     if (sender->sync.is_draining) sender->sync.is_resending = false;
@@ -268,7 +282,7 @@ static void handle_sync(struct online *online, struct online_request *request,
 static bool rests_on_rule(const struct sync_sender *sync, const struct state *stored,
                           const struct outbox_entry *entry)
 {
-    if (entry->kind != OUTBOX_AWARD) return false;
+    if (entry->kind != OUTBOX_AWARD || is_brought_session(&entry->session)) return false;
     const struct award *held = awards_find(&stored->awards, entry->gamer, entry->key);
     return held && held->source == PLAYLOG_SOURCE_RULE && (held->is_void || !sync->is_resending);
 }
@@ -283,7 +297,10 @@ static void put_fact(struct json_writer *json, const struct outbox_entry *entry,
     if (entry->kind == OUTBOX_RATING) {
         if (entry->rating.mode != 0) json_put_int(json_key(json, "mode"), entry->rating.mode);
         json_put_int(json_key(json, "rating"), entry->rating.value);
-        if (entry->rating.columns.size > 0)
+        /* A profile's row may be larger than a server's, and then goes without its columns. */
+        bool is_too_large =
+            is_brought_session(&entry->session) && !columns_fit_wire(entry->rating.columns);
+        if (entry->rating.columns.size > 0 && !is_too_large)
             json_put_wire_columns(json_key(json, "columns"), entry->rating.columns);
     } else if (entry->kind == OUTBOX_STAT) {
         json_put_stat_members(json, entry->stat.kind, entry->stat.value);
@@ -330,11 +347,16 @@ static bool put_run(struct json_writer *json, struct sync_sender *sync, const st
     json_put_hex(json_key(json, "session"), outbox_entry_session(first));
     json_begin_array(json_key(json, "facts"));
     bool has_room = true;
-    for (uint32_t count = 0; count < PROTOCOL_LIST_ITEMS_MAX && *entry &&
-                             session_id_equal(&(*entry)->session, &first->session) &&
-                             (has_room = add_fact(json, sync, stored, *entry));
-         count++)
-        *entry = outbox_next(&stored->outbox, first->gamer, *entry);
+    for (uint32_t count = 0; count < PROTOCOL_LIST_ITEMS_MAX; count++) {
+        const struct outbox_entry *added = *entry;
+        has_room = add_fact(json, sync, stored, added);
+        if (!has_room) break;
+        *entry = outbox_next(&stored->outbox, first->gamer, added);
+        /* A server refuses a whole request for one run whose sequence numbers do not rise. */
+        if (!*entry || !session_id_equal(&(*entry)->session, &first->session) ||
+            (*entry)->sequence <= added->sequence)
+            break;
+    }
     json_end_array(json);
     json_end_object(json);
     if (*entry == first && !json->out->failed) {

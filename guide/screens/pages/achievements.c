@@ -83,8 +83,8 @@ uint32_t achievements_earned_score(struct owner owner)
 static playlog_ticks award_clock(struct owner owner, struct span key)
 {
     const struct session *session = owner.viewer->session;
-    bool is_sent =
-        session->remote && !state_find_queued_award(&session->stored, owner.seat->gamer, key);
+    bool is_sent = owner_is_online(owner) &&
+                   !state_find_queued_award(&session->stored, owner.seat->gamer, key);
     return is_sent ? remote_now(session) : session->now;
 }
 
@@ -96,7 +96,7 @@ struct shown_achievement achievements_by_key(struct owner owner, struct span key
     bool is_served = find_on_server(owner, key, &served) != NO_ITEM;
     struct shown_achievement achievement = {
         .definition.key = key,
-        .rarity = viewer->session->remote ? served.rarity : view_rarity(viewer, key),
+        .rarity = owner_is_online(owner) ? served.rarity : view_rarity(viewer, key),
         .is_listed = viewer->catalog->present || is_served,
     };
     if (!viewer->catalog->present) achievement.definition = served.definition;

@@ -75,7 +75,7 @@ static void consider_on_server(struct board_search *search, struct owner owner)
 
 static struct board_choice choose(struct owner owner, struct board_search search)
 {
-    if (owner.viewer->session->remote)
+    if (owner_is_online(owner))
         consider_on_server(&search, owner);
     else
         consider_stored(&search, &owner.viewer->stored->boards);
@@ -113,7 +113,7 @@ playlog_page *leaderboards_read(struct owner owner)
 {
     struct board_choice board = leaderboards_current(owner);
     playlog_query query = leaderboards_query(owner, &board);
-    if (owner.viewer->session->remote) {
+    if (owner_is_online(owner)) {
         if (!board.is_set || !owner.system->has_board_rows) return NULL;
         return view_remote_page(owner.viewer, owner_account(owner), CALL_BROWSE_BOARD, &query);
     }
@@ -141,8 +141,7 @@ static uint32_t count_rows(struct owner owner, enum page_id page)
 {
     (void)page;
     const struct boards *boards = &owner.viewer->stored->boards;
-    return owner.viewer->session->remote || boards->rules.definitions.count > 0 ||
-           boards->all.count > 0;
+    return owner_is_online(owner) || boards->rules.definitions.count > 0 || boards->all.count > 0;
 }
 
 static void list_boards(struct action_context *context, struct owner owner)
@@ -349,7 +348,7 @@ static bool act(struct action_context *context, struct owner owner)
 {
     struct system_guide *system = &context->screen->system;
     enum guide_action action = context->action->action;
-    bool is_online = owner.viewer->session->remote != NULL;
+    bool is_online = owner_is_online(owner);
     /* Only one read is made at a time, so that an answer is always to what the page last asked. */
     if (is_online && leaderboards_are_awaited(owner)) return action != ACTION_BACK;
     if (is_online && !system->has_board_rows && action == ACTION_ACCEPT) {
@@ -375,7 +374,8 @@ static bool has_content(struct owner owner, enum page_id page)
     (void)page;
     const struct session *session = owner.viewer->session;
     const struct boards *boards = &owner.viewer->stored->boards;
-    if (!session->remote) return boards->rules.definitions.count > 0 || boards->all.count > 0;
+    if (!owner_is_online(owner))
+        return boards->rules.definitions.count > 0 || boards->all.count > 0;
     const struct latest_answer *list =
         remote_latest(session, owner_account(owner), CALL_LIST_BOARDS);
     return !list->has_succeeded || list->rows.count > 0;

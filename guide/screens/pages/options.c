@@ -56,11 +56,11 @@ static bool is_shown(struct owner owner, const struct option *option)
     enum option_condition condition = option->condition;
     if (title_hides(owner, option->label)) return false;
     if (option->kind == OPTION_LINK && !system_offers(owner, option->page)) return false;
-    if (condition == SHOWN_TO_ACCOUNT) return session->remote && owner.seat->kind != SEAT_GUEST;
+    if (condition == SHOWN_TO_ACCOUNT) return seat_is_account(owner.seat);
     if (condition == SHOWN_IF_NAMED)
         return session_is_since(session, "0.2.0") && owner.seat->kind != SEAT_GUEST;
     if (condition == SHOWN_IN_TRIAL) return session->simulates_trial;
-    return condition == SHOWN_ALWAYS || !session->remote;
+    return condition == SHOWN_ALWAYS || !owner_is_online(owner);
 }
 
 const struct option *options_at(struct owner owner, enum page_id page, uint32_t row)

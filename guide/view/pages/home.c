@@ -62,7 +62,7 @@ static struct tile leaderboards_tile(struct ui *ui, struct owner owner)
     const playlog_entry *own = leaderboards_own_entry(owner, board);
     struct tile tile = {ICON_PODIUM, .value = say(ui, PHRASE_not_ranked)};
     tile.label = board ? say_board(ui, board) : say(ui, PHRASE_leaderboards);
-    if (!board && ui->viewer.session->remote) tile.value = span_of("–");
+    if (!board && owner_is_online(owner)) tile.value = span_of("–");
     if (!board || !own || own->rank > board->total) return tile;
     tile.share = (double)(board->total - own->rank + 1) / board->total;
     tile.value = say_with(ui, PHRASE_rank, say_number(ui, own->rank));

@@ -47,7 +47,8 @@ static void draw_arrow(struct ui *ui, struct box box, enum guide_action action, 
 static playlog_ticks board_now(const struct ui *ui)
 {
     const struct session *session = ui->viewer.session;
-    return session->remote ? remote_now(session) : session->now;
+    return seat_reads_server(session, session->players[ui->screen->player]) ? remote_now(session)
+                                                                            : session->now;
 }
 
 static void draw_selector(struct ui *ui, struct page_frame *page, const playlog_page *board,
@@ -394,7 +395,7 @@ static void draw_withheld_rating(struct ui *ui, struct box box, const playlog_pa
 void draw_leaderboards(struct ui *ui, struct page_frame *page)
 {
     const playlog_page *board = read_board(ui, page->owner);
-    if (!board && ui->viewer.session->remote && draw_if_unanswered(ui, page)) return;
+    if (!board && owner_is_online(page->owner) && draw_if_unanswered(ui, page)) return;
     if (!board) {
         page->accept = PHRASE_COUNT;
         draw_empty(ui, page->body, ICON_PODIUM, PHRASE_no_boards, PHRASE_no_scores_hint);

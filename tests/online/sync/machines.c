@@ -59,14 +59,16 @@ static playlog_ticks read_uptime(void *machine)
     return true_time() - ((const struct machine *)machine)->booted;
 }
 
-static void open_game(struct player *player, uint32_t flags)
+void open_game(struct player *player, bool has_endpoint, uint32_t flags)
 {
     struct machine *machine = &machines[player == &away];
     playlog_options options = player_options(player);
     options.clock = read_clock;
     options.clock_user = machine;
     options.flags |= flags;
+    if (!has_endpoint) options.configuration = NULL;
     game_open_with(&player->game, options);
+    if (!has_endpoint) return;
     struct clock_source source = {.machine = 1 + (player == &away),
                                   .boot = (uint64_t)machine->booted};
     player->game.client->online->clock =
@@ -76,7 +78,7 @@ static void open_game(struct player *player, uint32_t flags)
 void start(struct player *player)
 {
     struct game *game = &player->game;
-    open_game(player, PLAYLOG_NO_AUTO_SIGN_IN);
+    open_game(player, true, PLAYLOG_NO_AUTO_SIGN_IN);
     assert_ok(playlog_sign_in_account(game->client, 0, "Pell", PLAYER_PASSWORD, &game->gamer));
     player_settle(player);
 }
@@ -84,7 +86,7 @@ void start(struct player *player)
 void start_remembered(struct player *player)
 {
     game_heard(&player->game);
-    open_game(player, 0);
+    open_game(player, true, 0);
     game_await(&player->game, "in Pell;");
     player->game.gamer = playlog_player_gamer(player->game.client, 0);
 }

@@ -33,6 +33,9 @@ void set_clock_error(const struct player *player, playlog_ticks error);
  */
 void reboot(const struct player *player);
 
+/* Opens the game on its machine's clock, and signs nobody in. */
+void open_game(struct player *player, bool has_endpoint, uint32_t flags);
+
 /* Opens the game and signs Pell in, by password or else by the kept credential. */
 void start(struct player *player);
 void start_remembered(struct player *player);

@@ -1,6 +1,8 @@
 test_sources += files(
   'boards_test.c',
+  'bringing_test.c',
   'copies_test.c',
+  'local_profiles_test.c',
   'machines.c',
   'recovery_test.c',
   'renames_test.c',
