@@ -3,6 +3,8 @@ subdir('wire')
 subdir('executor')
 subdir('queue')
 subdir('restore')
+subdir('corrections')
+subdir('uploads')
 subdir('box')
 subdir('admin')
 subdir('transport')
@@ -12,6 +14,7 @@ subdir('daemon')
 # that a test can check what they import.
 rules = static_library('rules', rule_sources, dependencies: internals)
 executor = static_library('executor', wire_sources, executor_sources, queue_sources,
+  correction_sources, upload_sources,
   restore_sources, box_sources, hello_sources, plan_sources, dependencies: internals)
 service_core = declare_dependency(link_with: [executor, rules], dependencies: internals)
 

@@ -266,6 +266,11 @@ static bool read_stat(struct audit *audit, gamer_id gamer, struct span name, str
     return true;
 }
 
+static bool lists_ratings(const struct audit *audit)
+{
+    return audit->board.data || audit->events;
+}
+
 static bool is_audited_board(const struct audit *audit, gamer_id gamer, struct span board)
 {
     return (!audit->board.data ||
@@ -293,7 +298,7 @@ static bool check_rating(struct audit_scan *scan, const struct audited_rating *r
     }
     rating_checks_add(&scan->checks, rating);
     scan->audit->ratings_checked++;
-    return scan->audit->board.data != NULL;
+    return lists_ratings(scan->audit);
 }
 
 /* Judges a server's rating by the rules as they now are, as a refold does. */
@@ -477,7 +482,8 @@ static void mark_queued(struct audit_scan *scan)
 static void read_rating_reason(struct audit_scan *scan, const struct rating_revocation_event *it)
 {
     struct audit *audit = scan->audit;
-    if (it->undoes || !audit->board.data || !is_audited_board(audit, it->gamer, it->board)) return;
+    if (it->undoes || !lists_ratings(audit) || !is_audited_board(audit, it->gamer, it->board))
+        return;
     struct rating_identity target = {session_id_of(it->target_session), it->target_sequence};
     for (uint32_t i = 0; i < scan->revoked.count; i++) {
         struct audited_rating *audited = &audit->ratings.items[scan->revoked.items[i].place];
@@ -568,9 +574,11 @@ static bool read_event(struct audit_scan *scan, const struct logged_event *logge
 static playlog_result read_events(struct audit_scan *scan, playlog_error *error)
 {
     const struct state *state = scan->audit->state;
+    const atomic_bool *is_cancelled = scan->audit->is_cancelled;
     walk_free(&scan->walk);
     names_free(&scan->releases);
     TRY(walk_start(&scan->walk, scan->audit->log, 0, error));
+    scan->walk.list = scan->audit->events;
     scan->walk.only_title = state->chosen_title;
     scan->walk.namesakes = &state->namesakes;
     for (;;) {
@@ -578,6 +586,8 @@ static playlog_result read_events(struct audit_scan *scan, playlog_error *error)
         TRY(walk_next(&scan->walk, &logged, error));
         if (!logged || logged->position > state->position) return PLAYLOG_OK;
         if (!read_event(scan, logged)) return fail_no_memory(error);
+        if (is_cancelled && atomic_load_explicit(is_cancelled, memory_order_relaxed))
+            return fail(error, PLAYLOG_NOT_AVAILABLE, "the audit was cancelled");
     }
 }
 

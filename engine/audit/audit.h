@@ -5,6 +5,8 @@
 #include "engine/history/walk.h"
 #include "projections/service/clock.h"
 
+#include <stdatomic.h>
+
 /* A member that is marked "a text" holds a number in audit.texts; 0 is the empty text. */
 
 /* Who earned an award or a rating, when, and in which session. */
@@ -105,18 +107,25 @@ struct server_context {
     struct tables *proofs;     /* It has only the claims, proofs and uploads. */
 };
 
-/* Set the first five members and leave the rest zero. */
+/* Does as service_choose_title, and keeps the context. Returns false if memory ran out. */
+bool choose_title_to_audit(struct state *state, uint32_t title, struct server_context *server);
+void server_context_free(struct server_context *server);
+
+/* Set the first five members, and perhaps the next two. Leave the rest zero. */
 struct audit {
     struct log *log;
     struct state *state; /* Events past its position are left out. */
     gamer_id gamer;      /* 0 for everyone */
     struct span board;   /* If its data is not NULL, only that board's ratings are audited. */
     const struct server_context *server;
+    /* If set, these events are read in place of the log's, and all their ratings are listed. */
+    const struct event_list *events;
+    const atomic_bool *is_cancelled; /* If there is one, setting it makes the audit fail soon. */
 
     struct names texts;
     ARRAY(struct audited_session) sessions;
     ARRAY(struct audited_award) awards;   /* in the order in which they count */
-    ARRAY(struct audited_rating) ratings; /* in log order; they are kept only for one board */
+    ARRAY(struct audited_rating) ratings; /* in log order; only of one board, or of `events` */
     ARRAY(struct finding) findings;       /* by position */
     uint32_t ratings_checked;
     struct keyed_index stat_names;

@@ -3,5 +3,7 @@ tool_sources += files(
   'changes.c',
   'findings.c',
   'rating_findings.c',
+  'rows.c',
+  'server_context.c',
   'why.c',
 )

@@ -22,6 +22,7 @@ struct award_search {
     struct span key;
     struct explanation *explanation;
     playlog_error *error;
+    const struct event_list *events;
 
     uint64_t awarded_at;             /* the last award of it in the log */
     struct session_id award_session; /* These two name that award, or a later claim, to a server. */
@@ -230,6 +231,7 @@ static void read_event(struct award_search *search, const struct logged_event *l
 static playlog_result read_log(struct award_search *search)
 {
     TRY(walk_start(&search->walk, search->log, 0, search->error));
+    search->walk.list = search->events;
     search->walk.only_title = search->state->chosen_title;
     search->walk.namesakes = &search->state->namesakes;
     for (;;) {
@@ -482,16 +484,17 @@ static void explain(struct award_search *search)
                 search->failed_write_at ? ", unless in a write that failed" : "");
 }
 
-playlog_result explain_award(struct log *log, const struct state *state, struct span gamertag,
-                             struct span key, struct explanation *explanation, playlog_error *error)
+playlog_result explain_award_by(struct log *log, const struct event_list *events,
+                                const struct state *state, struct span gamertag, struct span key,
+                                struct explanation *explanation, playlog_error *error)
 {
     *explanation = (struct explanation){0};
     key = renames_resolve(&state->awards.renames, key);
     gamer_id gamer = names_find(&state->gamers, gamertag);
-    struct award_search search = {log, state,       gamertag,      gamer ? gamer : UINT32_MAX,
-                                  key, explanation, .error = error};
+    struct award_search search = {log, state,       gamertag,       gamer ? gamer : UINT32_MAX,
+                                  key, explanation, .error = error, .events = events};
     playlog_result result = read_log(&search);
-    if (result == PLAYLOG_OK) result = read_tapes(&search);
+    if (result == PLAYLOG_OK && !events) result = read_tapes(&search);
     walk_free(&search.walk);
     names_free(&search.refused_keys);
     buffer_free(&search.tapes);
@@ -502,4 +505,10 @@ playlog_result explain_award(struct log *log, const struct state *state, struct 
     while (!explanation->reasons[explanation->cause].applies)
         explanation->cause++;
     return PLAYLOG_OK;
+}
+
+playlog_result explain_award(struct log *log, const struct state *state, struct span gamertag,
+                             struct span key, struct explanation *explanation, playlog_error *error)
+{
+    return explain_award_by(log, NULL, state, gamertag, key, explanation, error);
 }

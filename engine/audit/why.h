@@ -46,4 +46,9 @@ playlog_result explain_award(struct log *log, const struct state *state, struct 
                              struct span key, struct explanation *explanation,
                              playlog_error *error);
 
+/* Does the same by these events of the log alone, unless they are NULL. */
+playlog_result explain_award_by(struct log *log, const struct event_list *events,
+                                const struct state *state, struct span gamertag, struct span key,
+                                struct explanation *explanation, playlog_error *error);
+
 #endif

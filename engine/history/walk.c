@@ -30,6 +30,10 @@ playlog_result walk_next(struct walk *walk, const struct logged_event **logged,
 {
     struct logged_event *current = &walk->current;
     *logged = NULL;
+    if (walk->list) {
+        if (walk->listed < walk->list->all.count) *logged = &walk->list->all.items[walk->listed++];
+        return PLAYLOG_OK;
+    }
     do {
         if (!current->commit || current->position == commit_last_position(current->commit)) {
             TRY(enter_next_commit(walk, error));

@@ -26,6 +26,11 @@ static inline struct rated rated_for_revoking(const struct state *state,
                                : rated_in(&logged->event, origin_of(logged));
 }
 
+/* Some of a log's events, in order. Whoever made the list keeps what they point to. */
+struct event_list {
+    ARRAY(struct logged_event) all;
+};
+
 struct walk {
     struct scan scan;
     uint64_t after;
@@ -34,6 +39,8 @@ struct walk {
     uint32_t title;                /* The latest request was in this title. */
     const struct namesakes *namesakes; /* If set, each event has the gamer for whom it counts. */
     struct names gamers;               /* This holds every gamer introduced so far. */
+    const struct event_list *list;     /* If set, the walk yields just these events, as they are. */
+    uint32_t listed;
     struct decoder decoder;
     struct logged_event current;
 };

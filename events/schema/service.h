@@ -39,8 +39,9 @@
           FIELD(u32, number) FIELD(text, id) FIELD(text, name) FIELD(text, minimum_version))       \
     /* The title's catalog comes from its files, so CNA's limits do not hold for it. */            \
     EVENT(163, provisioning, SERVER, DERIVED, STORED, FIELD(u32, title))                           \
-    /* The gamer has signed in to the title. */                                                    \
-    EVENT(164, title_player, SERVER, DERIVED, STORED, FIELD(u32, title) FIELD(gamer, gamer))       \
+    /* The gamer has signed in to the title, last with this version of it, if the game said. */    \
+    EVENT(164, title_player, SERVER, DERIVED, STORED,                                              \
+          FIELD(u32, title) FIELD(gamer, gamer) FIELD(key, version))                               \
     /* An asset's bytes are in the notes from `first_note` on. */                                  \
     EVENT(72, asset, SERVER, DERIVED, STORED,                                                      \
           FIELD(u32, title) FIELD(text, hash) FIELD(flag, is_model) FIELD(u32, size)               \
@@ -106,6 +107,12 @@
     /* The bundle has this gamer's name, so their erasure deletes it. */                           \
     EVENT(332, upload_mention, SERVER, DERIVED, STORED,                                            \
           FIELD(flag, gone) FIELD(u64, upload) FIELD(gamer, gamer))                                \
+                                                                                                   \
+    /* Someone who may sign in to the console. */                                                  \
+    EVENT(490, console_operator, SERVER, DERIVED, STORED,                                          \
+          FIELD(flag, gone) FIELD(text, name) FIELD(u64, verifier_note) FIELD(flag, is_read_only)) \
+    /* An operator has found nothing wrong in the audit's finding of this kind there. */           \
+    EVENT(491, finding_dismissal, SERVER, DERIVED, STORED, FIELD(u64, found_at) FIELD(key, kind))  \
                                                                                                    \
     /* The wire calls a match a session. */                                                        \
     EVENT(90, match, SERVER, DERIVED, STORED,                                                      \

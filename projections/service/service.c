@@ -374,7 +374,8 @@ bool service_remove_gamer(struct service *service, gamer_id gamer)
 {
     for (uint32_t i = 0; i < service->titles.count; i++) {
         struct state *title = &service->titles.items[i];
-        const void *player = FIND_ROW(service->tables, title_player, i + 1, gamer);
+        const void *player =
+            FIND_ROW(service->tables, title_player, .title = i + 1, .gamer = gamer);
         if (player) table_remove(service->tables, TABLE_title_player, player);
         players_remove(&title->awards.players, gamer);
         if (!awards_remove_gamer(&title->awards, gamer) ||

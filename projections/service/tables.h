@@ -97,6 +97,8 @@ enum {
     TABLE(upload_piece, "upload number", FOR_EVER)  INDEX(upload_piece, of_upload, "upload")       \
     TABLE(upload_mention, "upload gamer", FOR_EVER) INDEX(upload_mention, of_upload, "upload")     \
                                                     INDEX(upload_mention, of_gamer, "gamer")       \
+    TABLE(console_operator, "name", FOR_EVER)                                                      \
+    TABLE(finding_dismissal, "found_at kind", FOR_EVER)                                            \
     TABLE(reply, "title id", A_DAY)
 /* clang-format on */
 

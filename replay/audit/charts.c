@@ -1,7 +1,7 @@
 /* The drawings of an audit's page, in SVG. All have time along the bottom. */
+#include "engine/text/text.h"
 #include "events/util/calendar.h"
-#include "replay/audit/rows.h"
-#include "replay/output/text.h"
+#include "replay/audit/forms.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

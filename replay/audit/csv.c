@@ -1,6 +1,6 @@
 /* An audit as one CSV table, whose first column says what each row is. */
 #include "projections/service/tables.h"
-#include "replay/audit/rows.h"
+#include "replay/audit/forms.h"
 #include "replay/output/output.h"
 
 static bool starts_a_formula(struct span text)

@@ -1,9 +1,8 @@
 /* An audit as one page that needs no script and no other file. */
-#include "replay/audit/rows.h"
-#include "replay/output/text.h"
+#include "engine/text/text.h"
+#include "replay/audit/forms.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 enum {
     ROWS_SHOWN_MAX = 2000
@@ -40,31 +39,6 @@ static const char page_start[] =
     ".grid{stroke:var(--rule)}.flag{stroke:var(--bad);stroke-dasharray:3 3}\n"
     ".legend span{margin-right:1.2rem}.legend i{font-style:normal}\n"
     "</style>\n";
-
-void put_markup(struct buffer *out, const char *format, ...)
-{
-    char text[512];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    put_text(out, text);
-}
-
-void put_html_text(struct buffer *out, struct span text)
-{
-    /* Control characters, and those that would reorder the line, are spelled out first. */
-    struct buffer plain = {0};
-    put_escaped(&plain, text);
-    for (size_t i = 0; i < plain.size; i++) {
-        if (strchr("&<>\"'", plain.data[i]))
-            put_markup(out, "&#%d;", plain.data[i]);
-        else
-            put_bytes(out, &plain.data[i], 1);
-    }
-    out->failed |= plain.failed;
-    buffer_free(&plain);
-}
 
 static void put_row(struct buffer *out, const struct audit_row *row, const bool *is_used)
 {
@@ -103,7 +77,7 @@ static void put_table(struct buffer *out, const struct audit *audit, enum audit_
     put_markup(out, "<div class=\"wide\"><table id=\"%s\">\n<tr>", ids[section]);
     for (enum audit_cell cell = 0; cell < CELL_COUNT; cell++) {
         if (is_used[cell])
-            put_markup(out, "<th%s>%s", cell_infos[cell].is_number ? " class=\"number\"" : "",
+            put_markup(out, cell_infos[cell].is_number ? "<th class=\"number\">%s" : "<th>%s",
                        cell_infos[cell].heading);
     }
     for (uint32_t i = first; i < count; i++) {

@@ -1,5 +1,5 @@
 /* The command audit, and its two plain forms: tables and JSON. */
-#include "replay/audit/rows.h"
+#include "replay/audit/forms.h"
 #include "replay/commands.h"
 #include "replay/output/table.h"
 

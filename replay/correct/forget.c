@@ -1,6 +1,7 @@
 /* The command forget. */
 #include "replay/commands.h"
-#include "replay/correct/copies.h"
+#include "replay/store/reading.h"
+#include "service/corrections/copies.h"
 
 static playlog_result find_kind(const struct options *options, bool *is_served,
                                 playlog_error *error)
@@ -17,7 +18,8 @@ static playlog_result forget(const struct locations *locations, bool is_served,
                              playlog_error *error)
 {
     TRY(forget_in_store(locations, is_served, gamertag, forgotten, error));
-    return forget_in_copies(locations, is_served, gamertag, &forgotten->was_known, error);
+    return forget_in_copies(locations, is_served, gamertag, &forgotten->was_known, report_warning,
+                            error);
 }
 
 playlog_result command_forget(const struct invocation *call, playlog_error *error)

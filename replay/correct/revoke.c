@@ -3,8 +3,9 @@
 #include "engine/history/walk.h"
 #include "projections/facts.h"
 #include "replay/commands.h"
-#include "replay/correct/served.h"
+#include "replay/store/reading.h"
 #include "replay/store/writing.h"
+#include "service/corrections/served.h"
 
 #include <inttypes.h>
 
@@ -22,8 +23,10 @@ static playlog_result record(const struct options *options, struct input *input,
 static playlog_result record_revocation(const struct options *options, const struct store *store,
                                         struct input *input, playlog_error *error)
 {
-    return store->state.chosen_title ? revoke_on_server(store, &input->event, error)
-                                     : record(options, input, error);
+    return store->state.chosen_title
+               ? revoke_on_server(log_directory(store->history.log), store->state.chosen_title,
+                                  &input->event, error)
+               : record(options, input, error);
 }
 
 static void show_done(const struct options *options, const char *member, const char *done,

@@ -7,7 +7,7 @@
 #ifndef REPLAY_OUTPUT_OUTPUT_H
 #define REPLAY_OUTPUT_OUTPUT_H
 
-#include "replay/output/text.h"
+#include "engine/text/text.h"
 
 /* Styles show only on a terminal, and only if NO_COLOR is not set. */
 enum output_style {

@@ -1,6 +1,6 @@
 #include "replay/play/columns.h"
 
-#include "replay/output/text.h"
+#include "engine/text/text.h"
 
 static playlog_result add_column(const struct json *member, struct column_list *list,
                                  playlog_error *error)

@@ -2,10 +2,11 @@
 #include "io/system/program/interrupt.h"
 #include "projections/service/claims.h"
 #include "replay/commands.h"
-#include "replay/correct/served.h"
 #include "replay/output/output.h"
 #include "replay/prove/verdicts.h"
-#include "replay/reports/uploads.h"
+#include "replay/store/reading.h"
+#include "service/corrections/served.h"
+#include "service/uploads/reading.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

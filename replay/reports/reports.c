@@ -3,8 +3,9 @@
 #include "projections/service/service.h"
 #include "replay/commands.h"
 #include "replay/output/table.h"
-#include "replay/reports/report_list.h"
-#include "replay/reports/uploads.h"
+#include "replay/store/reading.h"
+#include "service/uploads/reading.h"
+#include "service/uploads/report_list.h"
 
 #include <inttypes.h>
 
@@ -168,7 +169,8 @@ static playlog_result read_reports(const struct invocation *call, struct store *
 
     const char *id = call->arguments[0];
     struct report_list list;
-    playlog_result result = report_list_read(store, title, span_of(id), &list, error);
+    playlog_result result = report_list_read(store->history.log, store->state.service->tables,
+                                             title, span_of(id), &list, error);
     if (result == PLAYLOG_OK && id) result = show_one(call, store, &list, error);
     if (result == PLAYLOG_OK && !id) show_groups(store, &list);
     report_list_free(&list);

@@ -1,9 +1,9 @@
 #include "replay/reports/trial.h"
 
+#include "engine/text/text.h"
 #include "io/system.h"
 #include "io/system/handle.h"
 #include "replay/cli/invocation.h"
-#include "replay/output/text.h"
 
 #define DIFFERENCE_NOTE "playlog: the replay differs"
 #define END_NOTE "playlog: the recording has ended"

@@ -48,17 +48,9 @@ playlog_result store_open_bundle(const char *path, struct store *store, playlog_
     return log_read_head(store->history.log, &store->head, error);
 }
 
-static void free_server_context(struct server_context *server)
-{
-    free(server->clock.jumps.items);
-    free(server->is_off_boards.items);
-    tables_free(server->proofs);
-    *server = (struct server_context){0};
-}
-
 void store_close(struct store *store)
 {
-    free_server_context(&store->server);
+    server_context_free(&store->server);
     free(store->friends.items);
     state_free(&store->state);
     log_close(store->history.log);
@@ -159,36 +151,6 @@ static bool note_friends(struct store *store, const char *gamertag)
     return true;
 }
 
-static bool copy_table(const struct tables *from, enum table_id table, struct tables *to)
-{
-    const void *row = NULL;
-    FOR_EACH_ROW (row, table_walk(from, table)) {
-        struct event event = row_as_event(table, row);
-        if (!tables_put(to, &event)) return false;
-    }
-    return true;
-}
-
-/* Choosing a title frees the server's tables. Returns false if memory ran out. */
-static bool keep_server_context(struct store *store)
-{
-    const struct tables *tables = store->state.service->tables;
-    struct server_context *server = &store->server;
-    free_server_context(server);
-    server->clock = *tables_clock(tables);
-    *tables_clock(tables) = (struct server_clock){0};
-    uint32_t gamers = names_count(&store->state.gamers);
-    if (!array_reserve(&server->is_off_boards, gamers + 1)) return false;
-    for (gamer_id gamer = 0; gamer <= gamers; gamer++) {
-        const struct account_event *account = FIND_ROW(tables, account, .gamer = gamer);
-        array_push(&server->is_off_boards, account && account->is_off_boards);
-    }
-    server->proofs = tables_create();
-    return server->proofs && copy_table(tables, TABLE_proof, server->proofs) &&
-           copy_table(tables, TABLE_claim, server->proofs) &&
-           copy_table(tables, TABLE_upload, server->proofs);
-}
-
 playlog_result state_find_title(const struct state *state, const char *game, uint32_t *number,
                                 playlog_error *error)
 {
@@ -207,8 +169,8 @@ playlog_result store_load(const struct options *options, struct store *store, pl
     if (!store->state.service) return PLAYLOG_OK;
     TRY(state_find_title(&store->state, options->game, &title, error));
     if (options->friends && !note_friends(store, options->friends)) return fail_no_memory(error);
-    if (!keep_server_context(store)) return fail_no_memory(error);
-    return service_choose_title(&store->state, title) ? PLAYLOG_OK : fail_no_memory(error);
+    if (!choose_title_to_audit(&store->state, title, &store->server)) return fail_no_memory(error);
+    return PLAYLOG_OK;
 }
 
 static playlog_result use_title(const char *directory, struct store *store, playlog_error *error)

@@ -175,6 +175,9 @@ static enum wire_code decide(struct dispatcher *dispatcher, struct server_reques
     struct request_context *context = executor_begin_request(executor, request->operation, event);
     read_arguments(&executor->reader, context,
                    &(struct raw_arguments){.object = request->envelope.arguments});
+    struct argument_event version = {.text = request->envelope.title_version};
+    if (version.text.size > 0 && request->operation->access == FOR_SIGNING_IN)
+        arguments_add(&context->arguments, ARG_titleVersion, version);
     bool has_password = IS_GIVEN(context, password);
     if (has_password && (FAULT_OF(context, username) || FAULT_OF(context, password)))
         return CODE_INVALID_ARGUMENT;

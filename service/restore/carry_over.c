@@ -218,6 +218,21 @@ static bool list_changed_rows(struct carrying *job)
     return true;
 }
 
+/* An operator who was removed, or got a new password, must not get in again with the old one. */
+static void carry_operator(struct carrying *job, uint32_t index)
+{
+    const struct changed_row *changed = &job->rows.items[index];
+    struct console_operator_event it = *(const struct console_operator_event *)changed->row;
+    begin_request(job, 0);
+    const struct console_operator_event *here =
+        table_find(job->context->tables, TABLE_console_operator, &it);
+    if (here) drop_note(job->context, here->verifier_note);
+    REMOVE(job->context, console_operator, here);
+    if (changed->is_gone || !read_note(job, it.verifier_note, &job->verifier)) return;
+    it.verifier_note = copy_note(job, it.verifier_note, &job->verifier);
+    PUT_BODY(job->context, console_operator, it);
+}
+
 static void take_some_steps(struct executor *executor, void *context)
 {
     struct carrying *job = context;
@@ -236,6 +251,15 @@ static playlog_result take_steps(struct carrying *job, carry_step *step, uint32_
     return PLAYLOG_OK;
 }
 
+static playlog_result carry_table(struct carrying *job, enum table_id table, carry_step *step,
+                                  playlog_error *error)
+{
+    job->rows.count = 0;
+    if (!list_differing(job, table, true) || !list_differing(job, table, false))
+        return fail_no_memory(error);
+    return take_steps(job, step, job->rows.count, error);
+}
+
 /* Erasures go first, since a new account may have taken a name that one of them freed. */
 static playlog_result carry_all(struct carrying *job, playlog_error *error)
 {
@@ -250,12 +274,8 @@ static playlog_result carry_all(struct carrying *job, playlog_error *error)
     job->carried->new_accounts = names_count(&here->gamers) - gamers;
     if (!list_changed_rows(job)) return fail_no_memory(error);
     TRY(take_steps(job, carry_row, job->rows.count, error));
-
-    job->rows.count = 0;
-    if (!list_differing(job, TABLE_board_bounds, true) ||
-        !list_differing(job, TABLE_board_bounds, false))
-        return fail_no_memory(error);
-    TRY(take_steps(job, carry_bounds, job->rows.count, error));
+    TRY(carry_table(job, TABLE_board_bounds, carry_bounds, error));
+    TRY(carry_table(job, TABLE_console_operator, carry_operator, error));
     return take_steps(job, carry_facts, job->changes->runs.count, error);
 }
 

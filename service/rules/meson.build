@@ -14,6 +14,7 @@ rule_sources = files(
   'operator/accounts.c',
   'operator/actions.c',
   'operator/bans.c',
+  'operator/console.c',
   'operator/corrections.c',
   'operator/player_reports.c',
   'operator/proof_rules.c',

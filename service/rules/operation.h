@@ -66,6 +66,13 @@
         ARG(bytes, BYTES))                                                                         \
     OPERATION(admin_forget, "admin.forget", WRITES | REVISED, ARG(gamertag, GAMERTAG))             \
     OPERATION(admin_restore, "admin.restore", WRITES | COPIED, NO_ARGS)                            \
+    /* The console */                                                                              \
+    OPERATION(admin_operator, "admin.operator", WRITES, ARG(name, IDENTIFIER),                     \
+        ARG(verifier, PRIVATE_TEXT(1, 256)), ARG(value, WORD("full", "read-only"), OPTIONAL))      \
+    OPERATION(admin_operator_remove, "admin.operator-remove", WRITES, ARG(name, IDENTIFIER))       \
+    OPERATION(admin_operators, "admin.operators", READ_ONLY, NO_ARGS)                              \
+    OPERATION(admin_dismiss_finding, "admin.dismiss-finding", WRITES,                              \
+        ARG(start, INT(1, INT64_MAX)), ARG(kind, IDENTIFIER))                                      \
     /* The requests that the server makes itself */                                                \
     OPERATION(server_lapse, "server.lapse", WRITES | REVISED, ARG(session, ID, REQUIRES(match)),   \
         ARG(machine, ANY_ID, OPTIONAL))                                                            \
@@ -80,6 +87,7 @@
 
 /* These are the names that only the operations above use. */
 #define OPERATOR_ARGUMENT_NAMES(NAME)                                                              \
+    NAME(titleVersion)                                                                             \
     NAME(aggregation) NAME(arbitrated) NAME(ascending) NAME(boardsOnly) NAME(bytes) NAME(columns)  \
     NAME(definitions) NAME(description) NAME(display) NAME(howToEarn) NAME(id) NAME(maximum)       \
     NAME(accounts) NAME(operatorName) NAME(reason) NAME(report) NAME(until)                        \

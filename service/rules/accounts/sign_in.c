@@ -44,8 +44,10 @@ static void issue(struct request_context *context, struct family_event family)
                     (struct span){refresh.digits, PROTOCOL_SECRET_DIGITS});
     json_put_int(result_key(context, "refreshExpires"), ends);
 
-    struct title_player_event player = {family.title, family.gamer};
-    if (!table_find(context->tables, TABLE_title_player, &player) &&
+    struct title_player_event player = {family.title, family.gamer, TEXT_OF(context, titleVersion)};
+    const struct title_player_event *known =
+        table_find(context->tables, TABLE_title_player, &player);
+    if (!(known && span_equal(known->version, player.version)) &&
         !is_of_release_one((struct origin){.commit = context->commit}))
         PUT_BODY(context, title_player, player);
 }

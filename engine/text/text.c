@@ -1,7 +1,6 @@
-#include "replay/output/text.h"
+#include "engine/text/text.h"
 
 #include "events/util/calendar.h"
-#include "guide/screens/characters.h"
 #include "io/json/number.h"
 #include "io/json/utf8.h"
 #include "io/system/program/terminal.h"
@@ -16,7 +15,7 @@ enum {
     SHORT_TEXT_SIZE = 256
 };
 
-static bool changes_direction(uint32_t point)
+bool changes_direction(uint32_t point)
 {
     return (point >= 0x202a && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
 }
@@ -30,7 +29,7 @@ static int width_of(struct span character)
     return changes_direction(point) ? -1 : terminal_columns(point);
 }
 
-static size_t put_escape(struct buffer *out, char byte)
+size_t put_escape(struct buffer *out, char byte)
 {
     char escape[sizeof "\\xff"];
     (void)snprintf(escape, sizeof escape, "\\x%02x", (unsigned)(uint8_t)byte);

@@ -1,8 +1,9 @@
 /* Corrections to a server's store go through its rules, so a running server sees them. */
-#ifndef REPLAY_CORRECT_SERVED_H
-#define REPLAY_CORRECT_SERVED_H
+#ifndef SERVICE_CORRECTIONS_SERVED_H
+#define SERVICE_CORRECTIONS_SERVED_H
 
-#include "replay/store/reading.h"
+#include "events/event.h"
+#include "io/error.h"
 
 struct executor;
 
@@ -10,9 +11,9 @@ struct executor;
 playlog_result open_executor(struct executor *executor, const char *directory,
                              playlog_error *error);
 
-/* Revokes an award or a rating in the store's chosen title. `rated` picks a rating's season. */
-playlog_result revoke_on_server(const struct store *store, const struct event *revocation,
-                                playlog_error *error);
+/* Revokes an award or a rating in a title. */
+playlog_result revoke_on_server(const char *directory, uint32_t title,
+                                const struct event *revocation, playlog_error *error);
 
 /* Erases an account, and finishes all erasures. */
 playlog_result forget_on_server(const char *directory, const char *gamertag, bool *was_known,

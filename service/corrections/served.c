@@ -1,4 +1,4 @@
-#include "replay/correct/served.h"
+#include "service/corrections/served.h"
 
 #include "engine/corrections/forget.h"
 #include "service/executor/executor.h"
@@ -25,14 +25,14 @@ static void revoke_in_transaction(struct executor *executor, void *context)
                                       &(struct raw_arguments){.parts = revoking->parts});
 }
 
-playlog_result revoke_on_server(const struct store *store, const struct event *revocation,
-                                playlog_error *error)
+playlog_result revoke_on_server(const char *directory, uint32_t title,
+                                const struct event *revocation, playlog_error *error)
 {
     struct encoder parts = {0};
     struct executor executor;
-    playlog_result result = open_executor(&executor, log_directory(store->history.log), error);
+    playlog_result result = open_executor(&executor, directory, error);
     if (result == PLAYLOG_OK && !encoder_put(&parts, revocation)) result = fail_no_memory(error);
-    struct revoking revoking = {buffer_span(&parts.bytes), .title = store->state.chosen_title};
+    struct revoking revoking = {buffer_span(&parts.bytes), .title = title};
     if (result == PLAYLOG_OK)
         result = executor_transact_retrying(&executor, revoke_in_transaction, &revoking, error);
     executor_close(&executor);

@@ -1,9 +1,9 @@
 /* A title's bug reports, as a server's store has them. */
-#ifndef REPLAY_REPORTS_REPORT_LIST_H
-#define REPLAY_REPORTS_REPORT_LIST_H
+#ifndef SERVICE_UPLOADS_REPORT_LIST_H
+#define SERVICE_UPLOADS_REPORT_LIST_H
 
 #include "io/json/reader.h"
-#include "replay/store/reading.h"
+#include "service/uploads/reading.h"
 
 /* These are the texts of a report's summary. Reports that agree in the first four are a group. */
 enum summary_part {
@@ -28,6 +28,16 @@ struct listed_report {
     uint32_t group_size;
 };
 
+/* Reads a report's summary. Free its document, unless this fails. */
+playlog_result listed_report_read(struct log *log, const struct upload_event *upload,
+                                  struct listed_report *report, playlog_error *error);
+
+/* Orders versions from the newest down. Those that are not numbers with dots come last. */
+int compare_game_versions(struct span a, struct span b);
+
+/* Orders reports by version, then by `group_size`, the largest first, and then by their group. */
+int compare_report_groups(const struct listed_report *a, const struct listed_report *b);
+
 struct report_list {
     ARRAY(struct listed_report) all;
 };
@@ -37,8 +47,8 @@ struct report_list {
  * first, within that the largest group, and within that the newest report. Free the list in any
  * case.
  */
-playlog_result report_list_read(const struct store *store, uint32_t title, struct span prefix,
-                                struct report_list *list, playlog_error *error);
+playlog_result report_list_read(struct log *log, const struct tables *tables, uint32_t title,
+                                struct span prefix, struct report_list *list, playlog_error *error);
 void report_list_free(struct report_list *list);
 
 #endif

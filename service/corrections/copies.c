@@ -1,12 +1,11 @@
-#include "replay/correct/copies.h"
+#include "service/corrections/copies.h"
 
 #include "engine/corrections/person.h"
 #include "engine/history/history.h"
 #include "io/files/roster.h"
 #include "io/log/changes.h"
 #include "io/system/entry.h"
-#include "replay/correct/served.h"
-#include "replay/output/output.h"
+#include "service/corrections/served.h"
 
 struct cleaning {
     const char *store;
@@ -14,6 +13,7 @@ struct cleaning {
         *name; /* This is the last part of its path, while the folders beside it are cleaned. */
     const char *gamertag;
     bool was_known;
+    void (*warn)(const char *failure);
     playlog_error failure; /* the latest */
 };
 
@@ -112,7 +112,7 @@ static playlog_result clean_each(struct cleaning *job, const char *folder, entry
         playlog_result cleaned = path_format(&path, &cause, "%s/%s", folder, name);
         if (cleaned == PLAYLOG_OK) cleaned = clean(job, name, path.text, &cause);
         if (cleaned == PLAYLOG_OK) continue;
-        if (job->failure.result != PLAYLOG_OK) report_warning(job->failure.message);
+        if (job->failure.result != PLAYLOG_OK && job->warn) job->warn(job->failure.message);
         error_format(&job->failure, cleaned,
                      "the store itself is clean, but they may still be in the copy %s/%s, which "
                      "cannot be cleaned; delete it: %s",
@@ -166,9 +166,10 @@ static playlog_result clean_beside(struct cleaning *job, playlog_error *error)
 }
 
 playlog_result forget_in_copies(const struct locations *locations, bool is_served,
-                                const char *gamertag, bool *was_known, playlog_error *error)
+                                const char *gamertag, bool *was_known,
+                                void (*warn)(const char *failure), playlog_error *error)
 {
-    struct cleaning job = {locations->store.text, .gamertag = gamertag};
+    struct cleaning job = {locations->store.text, .gamertag = gamertag, .warn = warn};
     TRY(clean_within(&job, error));
     if (is_served) TRY(clean_beside(&job, error));
     struct path folder = locations->roster;

@@ -1,10 +1,9 @@
-#include "replay/reports/uploads.h"
+#include "service/uploads/reading.h"
 
 #include "events/protocol.h"
 #include "io/log/notes.h"
 
-static playlog_result append_note(struct log *log, uint64_t note, struct buffer *out,
-                                  playlog_error *error)
+playlog_result append_note(struct log *log, uint64_t note, struct buffer *out, playlog_error *error)
 {
     struct buffer body = {0};
     playlog_result result = log_read_note(log, note, &body, error);

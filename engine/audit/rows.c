@@ -1,7 +1,7 @@
-#include "replay/audit/rows.h"
+#include "engine/audit/rows.h"
 
+#include "engine/text/text.h"
 #include "projections/service/tables.h"
-#include "replay/output/output.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Erasing a person from a store of either kind, and from the copies that lie beside it. */
-#ifndef REPLAY_CORRECT_COPIES_H
-#define REPLAY_CORRECT_COPIES_H
+#ifndef SERVICE_CORRECTIONS_COPIES_H
+#define SERVICE_CORRECTIONS_COPIES_H
 
 #include "engine/corrections/forget.h"
 
@@ -11,9 +11,11 @@ playlog_result forget_in_store(const struct locations *locations, bool is_served
 /*
  * Cleans the stores in `unmerged/`, those that a restore has left beside a server's store, and the
  * copies of the data file and the roster that cloud sync has left under other names. One that fails
- * does not stop the others, and each failure is told.
+ * does not stop the others, and the last failure is the result. `warn` gets the earlier ones,
+ * unless it is NULL.
  */
 playlog_result forget_in_copies(const struct locations *locations, bool is_served,
-                                const char *gamertag, bool *was_known, playlog_error *error);
+                                const char *gamertag, bool *was_known,
+                                void (*warn)(const char *failure), playlog_error *error);
 
 #endif

@@ -1,6 +1,6 @@
-/* An audit's awards, ratings and findings as rows of text, for the table, CSV and HTML. */
-#ifndef REPLAY_AUDIT_ROWS_H
-#define REPLAY_AUDIT_ROWS_H
+/* An audit's awards, ratings and findings as rows of text, for the tool and the console. */
+#ifndef ENGINE_AUDIT_ROWS_H
+#define ENGINE_AUDIT_ROWS_H
 
 #include "engine/audit/audit.h"
 
@@ -57,17 +57,5 @@ struct span version_of_rating(const struct audit *audit, const struct audited_ra
 
 /* Counts the awards that are not revoked. */
 uint32_t awards_in_effect(const struct audit *audit);
-
-/* Each writes the whole audit. */
-void print_audit_csv(const struct audit *audit);
-void put_audit_html(struct buffer *out, const struct audit *audit);
-
-/* Only a literal format may go to put_markup. Every other text goes through put_html_text. */
-PRINTF_LIKE(2, 3)
-void put_markup(struct buffer *out, const char *format, ...);
-void put_html_text(struct buffer *out, struct span text);
-
-/* Appends a section of the page for each chart that has something to draw. */
-void put_charts(struct buffer *out, const struct audit *audit);
 
 #endif

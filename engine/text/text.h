@@ -1,11 +1,17 @@
 /* Values as text for people. */
-#ifndef REPLAY_OUTPUT_TEXT_H
-#define REPLAY_OUTPUT_TEXT_H
+#ifndef ENGINE_TEXT_TEXT_H
+#define ENGINE_TEXT_TEXT_H
 
 #include "io/digest.h"
 #include "io/json/writer.h"
 
 #include <stdarg.h>
+
+/* Returns whether a character would reorder the rest of its line. */
+bool changes_direction(uint32_t point);
+
+/* Appends a byte as \xNN, and returns how many columns that takes. */
+size_t put_escape(struct buffer *out, char byte);
 
 /*
  * Appends text, with an escape for each character that could drive a terminal or reorder its line.

@@ -1,0 +1,1 @@
+correction_sources = files('copies.c', 'served.c')

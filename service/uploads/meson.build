@@ -1,0 +1,1 @@
+upload_sources = files('reading.c', 'report_list.c')
