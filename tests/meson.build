@@ -52,6 +52,7 @@ if has_server
     subdir('online')
   endif
 endif
+subdir('voice')
 
 suites = executable('suites', test_sources,
   c_args: test_arguments, dependencies: test_libraries,

@@ -9,7 +9,7 @@
 enum {
     FRAMES_A_SECOND = 50,
     FRAME_SAMPLES = PLAYLOG_SAMPLE_RATE / FRAMES_A_SECOND,
-    SPEECH_SIZE_MAX = 120,
+    SPEECH_SIZE_MAX = 117,
 };
 
 /* One frame, encoded. It is empty if there is none. */

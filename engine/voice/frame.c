@@ -1,7 +1,7 @@
 #include "engine/voice/frame.h"
 
 enum {
-    SPEECH_HEAD_SIZE = 2 + sizeof(uint16_t) + sizeof(uint32_t)
+    SPEECH_HEAD_SIZE = 1 + sizeof(uint16_t) + 2 * sizeof(uint32_t)
 };
 
 _Static_assert(SPEECH_HEAD_SIZE + SPEECH_SIZE_MAX == VOICE_FRAME_MAX, "speech fills a frame");
@@ -10,7 +10,7 @@ struct span voice_frame_encode(const struct voice_frame *frame, char room[VOICE_
 {
     struct buffer out = {.data = room, .capacity = VOICE_FRAME_MAX};
     put_byte(&out, (uint8_t)frame->kind);
-    put_byte(&out, (uint8_t)frame->talker);
+    put_fixed(&out, frame->talkers, sizeof frame->talkers);
     if (frame->kind == FRAME_PRESENCE) return buffer_span(&out);
     put_fixed(&out, frame->sequence, sizeof frame->sequence);
     put_fixed(&out, frame->listeners, sizeof frame->listeners);
@@ -22,9 +22,11 @@ bool voice_frame_decode(struct span bytes, struct voice_frame *frame)
 {
     struct reader in = reader_of(bytes);
     uint64_t kind = get_fixed(&in, 1);
-    uint64_t talker = get_fixed(&in, 1);
-    if (in.failed || kind > FRAME_LAST_SPEECH || talker >= PROTOCOL_MATCH_GAMERS_MAX) return false;
-    *frame = (struct voice_frame){(enum voice_frame_kind)kind, .talker = (uint32_t)talker};
+    uint64_t talkers = get_fixed(&in, sizeof frame->talkers);
+    if (in.failed || kind > FRAME_LAST_SPEECH || talkers == 0 ||
+        talkers >> PROTOCOL_MATCH_GAMERS_MAX)
+        return false;
+    *frame = (struct voice_frame){(enum voice_frame_kind)kind, .talkers = (uint32_t)talkers};
     if (kind == FRAME_PRESENCE) return in.left == 0;
 
     frame->sequence = (uint16_t)get_fixed(&in, sizeof frame->sequence);

@@ -12,7 +12,7 @@ static void send_speech(struct voice *voice, struct microphone *microphone,
 {
     if (!microphone->encoder) microphone->encoder = speech_encoder_new();
     if (!microphone->encoder) return;
-    frame.sequence = microphone->sequence++;
+    frame.sequence = voice->sequences[first_talker(frame.talkers)]++;
     frame.speech = speech_encode(microphone->encoder, samples);
     if (frame.speech.size > 0) send_frame(voice, frame.listeners, &frame);
 }
@@ -25,15 +25,15 @@ static void finish_frame(struct voice *voice, uint32_t place)
     struct device_rules rules = voice->rules[place];
     uint32_t remote = voice->policy.remote;
     if (rules.pushers) is_speech = rules.pushers & voice->pushing;
-    if (rules.audience) voice_note_activity(voice, rules.talker, is_speech);
+    if (rules.audience) voice_note_activity(voice, rules.users, is_speech);
     mutex_unlock(&voice->mutex);
     if (!rules.audience) return;
 
     if (microphone->frames_to_presence-- == 0) {
         microphone->frames_to_presence = FRAMES_A_SECOND - 1;
-        send_frame(voice, remote, &(struct voice_frame){FRAME_PRESENCE, .talker = rules.talker});
+        send_frame(voice, remote, &(struct voice_frame){FRAME_PRESENCE, .talkers = rules.users});
     }
-    struct voice_frame frame = {FRAME_SPEECH, rules.talker, .listeners = rules.audience};
+    struct voice_frame frame = {FRAME_SPEECH, rules.users, .listeners = rules.audience};
     if (is_speech && !rules.pushers && microphone->unsent_audience == rules.audience)
         send_speech(voice, microphone, frame, microphone->unsent);
     microphone->unsent_audience = 0;
@@ -55,7 +55,7 @@ void voice_capture(struct voice *voice, int32_t device, const int16_t *samples, 
 {
     struct microphone *microphone = &voice->microphones[device_place(device)];
     if (!voice_wants_microphone(voice, device)) {
-        *microphone = (struct microphone){microphone->encoder, .sequence = microphone->sequence};
+        *microphone = (struct microphone){.encoder = microphone->encoder};
         return;
     }
     while (count > 0) {

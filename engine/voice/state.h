@@ -13,7 +13,6 @@ enum {
 /* What the policy means for one device. Each set has a bit for each ordinal. */
 struct device_rules {
     uint32_t users;    /* These members of this machine speak into it, and hear it. */
-    uint32_t talker;   /* The others hear its microphone as the member with this ordinal. */
     uint32_t audience; /* These may hear its microphone. */
     uint32_t audible;  /* Its speaker may play these. */
     uint32_t pushers;  /* If any players have a bit here, one of them must push to talk. */
@@ -28,7 +27,6 @@ struct microphone {
     int16_t unsent[FRAME_SAMPLES]; /* The frame before speech has the start of its first word. */
     uint32_t unsent_audience;      /* These may hear that frame. */
     bool is_talking;
-    uint16_t sequence;
     uint32_t frames_to_presence;
 };
 
@@ -53,6 +51,7 @@ struct member_activity {
 struct voice {
     struct voice_link *link;
     struct microphone microphones[DEVICES];
+    _Atomic uint16_t sequences[PLAYLOG_MEMBERS_MAX]; /* A talker may change their microphone. */
 
     struct mutex mutex; /* It guards the rest, and is never held while the codec runs. */
     struct voice_policy policy;
@@ -67,7 +66,7 @@ static inline uint32_t device_place(int32_t device)
     return (uint32_t)(device - PLAYLOG_SHARED_DEVICE);
 }
 
-/* Notes that a member's microphone is on, and perhaps that they talk. It needs the mutex. */
-void voice_note_activity(struct voice *voice, uint32_t ordinal, bool is_talking);
+/* Notes that these members' microphone is on, and perhaps has speech. It needs the mutex. */
+void voice_note_activity(struct voice *voice, uint32_t talkers, bool is_talking);
 
 #endif

@@ -7,18 +7,19 @@
 #define PRESENT_NS (3 * SECOND_NS)
 #define TALKING_NS (SECOND_NS * 3 / 10)
 
-void voice_note_activity(struct voice *voice, uint32_t ordinal, bool is_talking)
+void voice_note_activity(struct voice *voice, uint32_t talkers, bool is_talking)
 {
     int64_t now_ns = clock_steady_ns();
-    voice->activity[ordinal].present_until_ns = now_ns + PRESENT_NS;
-    if (is_talking) voice->activity[ordinal].talking_until_ns = now_ns + TALKING_NS;
+    for (uint32_t rest = talkers; rest; rest &= rest - 1)
+        voice->activity[first_talker(rest)].present_until_ns = now_ns + PRESENT_NS;
+    if (is_talking) voice->activity[first_talker(talkers)].talking_until_ns = now_ns + TALKING_NS;
 }
 
 /* Both sides must agree: the talker's machine by the frame's listeners, and this one by its rules.
  */
 static bool may_play(const struct device_rules *rules, const struct voice_frame *frame)
 {
-    return frame->kind != FRAME_PRESENCE && (rules->audible & bit_of(frame->talker)) &&
+    return frame->kind != FRAME_PRESENCE && (frame->talkers & ~rules->audible) == 0 &&
            (rules->users & ~frame->listeners) == 0;
 }
 
@@ -26,17 +27,17 @@ static void receive(void *context, uint32_t ordinals, struct span bytes)
 {
     struct voice *voice = context;
     struct voice_frame frame;
-    if (!voice_frame_decode(bytes, &frame) || !(ordinals & bit_of(frame.talker))) return;
+    if (!voice_frame_decode(bytes, &frame) || (frame.talkers & ~ordinals)) return;
     mutex_lock(&voice->mutex);
     bool is_heard = false;
     for (uint32_t place = 0; place < DEVICES; place++) {
         if (!may_play(&voice->rules[place], &frame)) continue;
         is_heard = true;
         struct speaker *speaker = voice->speakers[place];
-        if (speaker) jitter_buffer_put(&speaker->buffers[frame.talker], &frame);
+        if (speaker) jitter_buffer_put(&speaker->buffers[first_talker(frame.talkers)], &frame);
     }
-    if (voice->policy.remote & bit_of(frame.talker))
-        voice_note_activity(voice, frame.talker, is_heard);
+    if ((frame.talkers & ~voice->policy.remote) == 0)
+        voice_note_activity(voice, frame.talkers, is_heard);
     mutex_unlock(&voice->mutex);
 }
 
@@ -74,7 +75,6 @@ static struct device_rules rules_for(const struct voice_policy *policy, int32_t 
             continue;
         if (own->mode == PLAYLOG_VOICE_OFF) return (struct device_rules){0};
         if (own->mode == PLAYLOG_VOICE_PUSH_TO_TALK) rules.pushers |= bit_of(player);
-        if (rules.users == 0) rules.talker = own->ordinal;
         rules.users |= bit_of(own->ordinal);
         rules.audible &= ~(own->muted | own->blocked);
         rules.audience &= rules.audible & ~own->not_sent;

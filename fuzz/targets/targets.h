@@ -31,6 +31,7 @@ extern const struct fuzz_target served_target;
 extern const struct fuzz_target reply_target;
 extern const struct fuzz_target machines_target;
 extern const struct fuzz_target envelope_target;
+extern const struct fuzz_target voice_target;
 
 /* Ends in NULL. */
 extern const struct fuzz_target *const fuzz_targets[];

@@ -14,6 +14,9 @@ static void run_frame(struct span input)
     char room[RELAY_FRAME_MAX];
     if (relay_frame_decode(input, &frame) == RELAY_VALID)
         require(span_equal(relay_frame_encode(&frame, room), input));
+    struct relay_multicast multicast;
+    if (relay_multicast_decode(input, &multicast))
+        require(span_equal(relay_multicast_encode(&multicast, room), input));
 }
 
 static void put_relay_frame(struct buffer *out)

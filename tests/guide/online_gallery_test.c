@@ -1,8 +1,10 @@
 /* The screens that need a service, empty and full, and invitations, which need a match. */
+#include "tests/engine/match.h"
 #include "tests/guide/camera.h"
 #include "tests/guide/fake_service.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define WIDEST "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"
 #define OWN "MWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"
@@ -247,6 +249,67 @@ Test(online_gallery, toasts_of_requests_and_invitations)
     fake_invitation("Noor", "i1", "m1");
     fake_list(&game, CALL_GET_INVITATIONS);
     shoot("match-invitation");
+    game_close(&game);
+}
+
+/* The first is of this machine. An empty name leaves its ordinal free. */
+static void fake_members(const char *const *gamertags, uint32_t count)
+{
+    struct event head = {.type = EVENT_match_row};
+    head.match_row = (struct match_row_event){.id = span_of("00112233445566778899aabbccddeeff"),
+                                              .max_gamers = 31};
+    fake_row(&game, gamertags[0], head);
+    for (uint32_t i = 0; i < count; i++) {
+        struct event row = {.type = EVENT_member_row,
+                            .member_row = {0, i, i == 0, i == 0, .machine = i}};
+        if (gamertags[i][0]) fake_row(&game, gamertags[i], row);
+    }
+}
+
+static void fake_activity(uint32_t present, uint32_t talking)
+{
+    fake_input(&game, (struct event){.type = EVENT_voice_activity,
+                                     .voice_activity = {0, present, talking}});
+}
+
+Test(online_gallery, voice)
+{
+    const char *members[] = {"Pell", "Ivo", "Wren", "Noor", "Ada", WIDEST, "Tam"};
+    setenv("CNA_VOICE", "0", 1); /* Then nothing corrects who is said to be talking. */
+    open_online("voice");
+    fake_account(&game, "Pell");
+    assert_ok(playlog_enable_voice(game.client, true));
+    show(PLAYLOG_PAGE_VOICE, "e");
+    shoot("alone");
+
+    assert_ok(playlog_begin_create_match(game.client, MATCH_OPTIONS(.kind = PLAYLOG_MATCH_PLAYER),
+                                         NULL, NULL, NULL));
+    fake_members(members, COUNT_OF(members));
+    fake_answer(&game, CALL_CREATE_MATCH, PLAYLOG_OK);
+    playlog_member ivo = match_member(&game, "Ivo");
+    cr_expect_eq(playlog_get_voice(game.client, 0, ivo), PLAYLOG_VOICE_BLOCKED, "no list has come");
+    fake_friend("Ada", 0, PLAYLOG_PRESENCE_NONE, "");
+    fake_list(&game, CALL_GET_BLOCKED);
+    cr_expect_eq(playlog_get_voice(game.client, 0, ivo), 0);
+    assert_ok(playlog_guide_close(game.client));
+    fake_activity(0x3f, 0x02);
+    shoot("toast");
+    show(PLAYLOG_PAGE_VOICE, "evvvve");
+    shoot("match");
+    cr_expect(playlog_get_voice(game.client, 0, match_member(&game, "Noor")) & PLAYLOG_VOICE_MUTED);
+
+    /* The focus stays on its member while another leaves. */
+    members[1] = "";
+    fake_members(members, COUNT_OF(members));
+    fake_list(&game, CALL_GET_MATCH);
+    strike(&game, "evvv");
+    cr_expect_eq(playlog_get_voice(game.client, 0, match_member(&game, "Noor")),
+                 PLAYLOG_VOICE_PRESENT);
+    shoot("scrolled");
+    show(PLAYLOG_PAGE_VOICE, "AR");
+    shoot("push-to-talk");
+    strike(&game, "R");
+    shoot("off");
     game_close(&game);
 }
 

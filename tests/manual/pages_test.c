@@ -11,6 +11,8 @@ static const char *const sample_sources[] = {
     SOURCE_ROOT "/docs/examples/first_achievement.c",
     SOURCE_ROOT "/tests/manual/samples_test.c",
     SOURCE_ROOT "/tests/online/samples_test.c",
+    SOURCE_ROOT "/tests/voice/relay_test.c",
+    SOURCE_ROOT "/tests/voice/talk.c",
     SOURCE_ROOT "/tests/guide/sdl2/sample_test.c",
 };
 

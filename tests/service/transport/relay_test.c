@@ -1,3 +1,4 @@
+#include "io/net/relay_frame.h"
 #include "tests/service/transport/probes.h"
 
 #include <sodium.h>
@@ -333,7 +334,7 @@ enum {
     FLOOD_FRAMES = 250 /* This is within the sender's rates. */
 };
 
-static void flood_a_receiver_that_does_not_read(void)
+static void given_a_receiver_that_does_not_read(void)
 {
     ada = new_host("Ada");
     bob = new_guest("Bob", &ada);
@@ -342,7 +343,11 @@ static void flood_a_receiver_that_does_not_read(void)
     cr_assert(raw_upgrade(&bob.connection, RELAY_ROUTE));
     send_message(&bob.connection, FRAME_TEXT, span_of(hello_with(new_ticket(&bob))));
     read_json_message(&bob.connection);
+}
 
+static void flood_a_receiver_that_does_not_read(void)
+{
+    given_a_receiver_that_does_not_read();
     send_burst(&ada.connection, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, filler(PAYLOAD_MAX)),
                FLOOD_FRAMES);
     expect_alive_and_quiet(&ada.connection);
@@ -358,6 +363,54 @@ Test(relay_transport, a_slow_receiver_is_closed_and_its_sender_is_not)
         count++;
     cr_expect_eq(frame_close_code(&frame), 1008);
     cr_expect_lt(count, FLOOD_FRAMES - 64);
+    unplug_both();
+}
+
+/* Builds a multicast in frame_bytes, to Bob and to a machine that is not there. */
+static struct span multicast_with(const char *payload)
+{
+    struct relay_multicast multicast = {{2, {{7}}}, span_of(payload)};
+    cr_assert_eq(sodium_hex2bin(multicast.to.ids[1], 16, bob.id, 32, NULL, NULL, NULL), 0);
+    return relay_multicast_encode(&multicast, (char *)frame_bytes);
+}
+
+Test(relay_transport, a_multicast_arrives_as_a_datagram_and_a_long_one_is_a_fault)
+{
+    start_patient_server(NULL);
+    plug_in_both();
+    send_message(&ada.connection, FRAME_BINARY, multicast_with("hello"));
+    expect_datagram(&bob, &ada, "hello");
+    struct span longest = multicast_with(filler(RELAY_MULTICAST_PAYLOAD_MAX));
+    send_message(&ada.connection, FRAME_BINARY, (struct span){longest.data, longest.size + 1});
+    expect_closed_with(&ada.connection, 1002);
+    expect_alive_and_quiet(&bob.connection);
+    raw_close(&bob.connection);
+}
+
+Test(relay_transport, a_slow_receiver_loses_multicasts_and_stays)
+{
+    enum {
+        COPIES = 31,
+        MESSAGES = 110 /* Their copies are within the sender's rates. */
+    };
+    start_patient_server(NULL);
+    given_a_receiver_that_does_not_read();
+    struct relay_multicast multicast = {{.count = COPIES},
+                                        span_of(filler(RELAY_MULTICAST_PAYLOAD_MAX))};
+    for (size_t i = 0; i < COPIES; i++)
+        cr_assert_eq(sodium_hex2bin(multicast.to.ids[i], 16, bob.id, 32, NULL, NULL, NULL), 0);
+    send_burst(&ada.connection, FRAME_FINAL | FRAME_BINARY,
+               relay_multicast_encode(&multicast, (char *)frame_bytes), MESSAGES);
+    send_datagram(&ada, bob.id, "last");
+    expect_alive_and_quiet(&ada.connection);
+
+    struct frame frame = {0};
+    int count = 0;
+    while (raw_read_message(&bob.connection, &frame) &&
+           frame.payload.size > RELAY_MULTICAST_PAYLOAD_MAX)
+        count++;
+    cr_expect(span_equal(frame.payload, frame_with(ada.id, "last")));
+    cr_expect(count > 0 && count < COPIES * MESSAGES, "%d", count);
     unplug_both();
 }
 

@@ -1,0 +1,13 @@
+test_sources += files('mode_test.c')
+espeak = find_program('espeak-ng', required: false, native: true)
+has_speech = has_voice and espeak.found()
+if not has_speech
+  subdir_done()
+endif
+
+test_arguments += '-DESPEAK_PATH="@0@"'.format(espeak.full_path())
+speech_support = files('sound.c', 'talk.c')
+test_sources += speech_support + files('playout_test.c')
+if has_server and has_online
+  test_sources += files('relay_test.c')
+endif
