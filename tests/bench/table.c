@@ -204,6 +204,11 @@ const struct benchmark benchmarks[] = {
     ROW("online-read",       US, WITHIN(1.3, "bare libcurl"), online_read, FEW, .count = 900),
     ROW("online-write",      US, WITHIN(1.3, "bare libcurl"), online_write, FEW, .count = 900),
     ROW("online-relay-trip", US, UNDER(1000), relay_trip, FEW, .count = 300),
+#ifdef HAS_VOICE
+    ROW("voice-delay",        MS,    UNDER(100), voice_delay, .gamers = 2, .count = 5),
+    ROW("voice-update",       US,    UNDER(250), voice_update, .gamers = 31, .count = 300),
+    ROW("voice-full-loss",    COUNT, UNDER(1), voice_loss, .gamers = 31, .count = 100),
+#endif
 
     /* A game's outbox */
     ROW("sync-requests",       COUNT, WITHIN(1, "one request"), sync_requests, FEW, .count = 300),

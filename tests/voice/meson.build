@@ -6,8 +6,7 @@ if not has_speech
 endif
 
 test_arguments += '-DESPEAK_PATH="@0@"'.format(espeak.full_path())
-speech_support = files('sound.c', 'talk.c')
-test_sources += speech_support + files('playout_test.c')
+test_sources += files('playout_test.c', 'sound.c', 'talk.c')
 if has_server and has_online
   test_sources += files('relay_test.c')
 endif

@@ -136,6 +136,7 @@ void duel_update(struct duel *duel, playlog_client *client, playlog_gamer gamer)
         duel->client = client;
         playlog_subscribe(client, hear, duel);
     }
+    if (is_in_match(duel)) playlog_enable_voice(client, true);
     playlog_match *match = NULL;
     if (!is_in_match(duel) || playlog_get_match(duel->client, &match) != PLAYLOG_OK) return;
     receive(duel);

@@ -148,8 +148,9 @@ static void draw_rival(const struct scene *scene, const struct duel *duel, float
                        float align)
 {
     if (duel->stage < DUEL_FLYING) return;
-    brush_text(ink(scene, ROSE, 1, 1), x, y, align, "%s %d", duel->rival_gamertag,
-               duel->rival.score);
+    uint32_t voice = playlog_get_voice(duel->client, duel->gamer, duel->rival_member);
+    brush_text(ink(scene, ROSE, 1, 1), x, y, align, "%s %d%s", duel->rival_gamertag,
+               duel->rival.score, voice & PLAYLOG_VOICE_TALKING ? "  talking" : "");
 }
 
 static void draw_lobby(const struct scene *scene)

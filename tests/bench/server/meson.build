@@ -16,5 +16,10 @@ bench_server = declare_dependency(
   dependencies: [wire_parsing, service_core, openssl, dependency('libevent_openssl')])
 if has_online
   bench_server = declare_dependency(
-    sources: files('online.c', 'sync.c'), compile_args: '-DHAS_ONLINE', dependencies: bench_server)
+    sources: files('games.c', 'online.c', 'sync.c'),
+    compile_args: '-DHAS_ONLINE', dependencies: bench_server)
+endif
+if has_online and has_voice
+  bench_server = declare_dependency(
+    sources: files('voice.c'), compile_args: '-DHAS_VOICE', dependencies: bench_server)
 endif

@@ -23,6 +23,11 @@ measurement measure_backlog;       /* It gives each rating's share of the time t
 measurement measure_backlog_update;
 measurement measure_idle_backlog; /* Its baseline is a store in which nothing waits. */
 
+/* These are in voice.c. Each of the work's gamers is a machine in one match on the relay. */
+measurement measure_voice_delay; /* It is from a sound's capture until it is handed to a speaker. */
+measurement measure_voice_update; /* It is the 99th percentile, while all the others talk. */
+measurement measure_voice_loss;   /* It counts the frames that are lost while everyone talks. */
+
 /* This is in sync_memory.c. Its baseline is the memory after a hundredth of the ratings. */
 measurement measure_sync_memory;
 

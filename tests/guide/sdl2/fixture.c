@@ -4,10 +4,10 @@
 
 struct fixture fixture;
 
-void fixture_open_with_audio(const char *driver)
+void fixture_open_window(const char *audio_driver)
 {
     setenv("SDL_VIDEODRIVER", "dummy", 1);
-    setenv("SDL_AUDIODRIVER", driver, 1);
+    setenv("SDL_AUDIODRIVER", audio_driver, 1);
     setenv("CNA_GAMER_SERVICES_REDUCED_MOTION", "1", 1);
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
@@ -17,6 +17,11 @@ void fixture_open_with_audio(const char *driver)
     fixture.window = SDL_CreateWindow("fixture", 0, 0, FIXTURE_WIDTH, FIXTURE_HEIGHT, 0);
     fixture.renderer = SDL_CreateRenderer(fixture.window, -1, SDL_RENDERER_SOFTWARE);
     cr_assert(fixture.renderer, "%s", SDL_GetError());
+}
+
+void fixture_open_with_audio(const char *driver)
+{
+    fixture_open_window(driver);
     /* With a board and a trial, the Guide has all of its five pages. */
     game_write(GAME_BOARDS, "[{'key': 'lap'}]");
     game_start(&fixture.game);

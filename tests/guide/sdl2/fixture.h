@@ -29,6 +29,9 @@ void fixture_open_with_audio(const char *driver);
 void fixture_close(void);
 void fixture_leave(void);
 
+/* Opens only the window and its renderer, for a test that has a game of its own. */
+void fixture_open_window(const char *audio_driver);
+
 /*
  * Polls, updates, and polls again. Gives what the game saw: "+Right;" and "-Right;" for a key, the
  * same with "pad", "raw", "mouse" and "finger", "leftx=0;", "text a;", "wheel;", "user;", "quit;".

@@ -32,6 +32,17 @@ if xvfb.found() and xdotool.found()
     sdl2_depends += [glowfly_with_bug, playlogd, playlog_admin]
   endif
 endif
+if has_speech and has_server and has_online
+  sdl2_sources += server_support + files(
+    '../../engine/match.c',
+    '../../online/support/player.c',
+    '../../online/support/probe.c',
+    '../../support/values.c',
+    '../../voice/sound.c',
+    'voice_test.c',
+  )
+  sdl2_depends += [playlogd, playlog_admin]
+endif
 
 sdl2_suites = executable('suites', sdl2_sources,
   c_args: test_arguments + sdl2_arguments,
