@@ -17,7 +17,8 @@ playlog_member voice_member_at(struct owner owner, uint32_t row)
 
 bool voice_may_mute(struct owner owner, playlog_member member)
 {
-    struct event mute = {.type = EVENT_voice_mute, .voice_mute = {owner_gamer(owner), member}};
+    struct event mute = {.type = EVENT_voice_mute,
+                         .voice_mute = {owner_gamer(owner), member, true}};
     return voice_validate(owner.viewer->session, &mute).result == PLAYLOG_OK;
 }
 
