@@ -76,7 +76,7 @@ const struct tool_command commands[] = {
      "Give a local profile a display name, in any script", .run = command_rename},
     {GROUP_CORRECT, "merge", "DIR", WRITE_OPTIONS, 0,
      "Add all that another copy of the store has and this one lacks", .run = command_merge},
-    {GROUP_CORRECT, "forget", "GAMERTAG", STORE_OPTIONS | TAKES(YES), TAKES(YES),
+    {GROUP_CORRECT, "forget", "GAMERTAG", STORE_OPTIONS | TAKES(YES) | TAKES(REASON), TAKES(YES),
      "Delete a person's profile and progress, and their text from every file of the store",
      .run = command_forget},
     {GROUP_CORRECT, "backup", "", STORE_OPTIONS | TAKES(OUTPUT), TAKES(OUTPUT),

@@ -1,5 +1,6 @@
 subdir('rules')
 subdir('wire')
+subdir('index')
 subdir('executor')
 subdir('queue')
 subdir('restore')
@@ -13,9 +14,9 @@ subdir('daemon')
 # These need no network, and the tool works on a server's store with them. The rules are apart, so
 # that a test can check what they import.
 rules = static_library('rules', rule_sources, dependencies: internals)
-executor = static_library('executor', wire_sources, executor_sources, queue_sources,
+executor = static_library('executor', wire_sources, index_sources, executor_sources, queue_sources,
   correction_sources, upload_sources,
-  restore_sources, box_sources, hello_sources, plan_sources, dependencies: internals)
+  restore_sources, box_sources, hello_sources, admin_sources, dependencies: internals)
 service_core = declare_dependency(link_with: [executor, rules], dependencies: internals)
 
 server = get_option('server').disable_auto_if(
@@ -33,7 +34,7 @@ transport = static_library('transport', transport_sources, daemon_sources,
 
 playlogd = executable('playlogd',
   link_whole: transport, dependencies: transport_libraries, install: true)
-playlog_admin = executable('playlog-admin', 'admin/main.c', admin_sources,
+playlog_admin = executable('playlog-admin', 'admin/main.c',
   dependencies: service_core, install: true)
 configure_file(input: 'playlogd.service.in', output: 'playlogd.service',
   configuration: {'bindir': get_option('prefix') / get_option('bindir')},

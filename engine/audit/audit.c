@@ -2,6 +2,7 @@
 #include "engine/audit/rating_findings.h"
 #include "events/remote_names.h"
 #include "io/log/memory.h"
+#include "io/log/notes.h"
 #include "projections/service/claims.h"
 #include "projections/service/progress.h"
 
@@ -32,6 +33,7 @@ struct revoked_rating {
 };
 
 struct audit_scan {
+    struct audited_award *granted; /* The request that is being read has granted it. */
     struct audit *audit;
     struct walk walk;
     struct names session_ids; /* numbered as audit.sessions, from 1 */
@@ -201,6 +203,7 @@ static bool read_award(struct audit_scan *scan, const struct logged_event *logge
     struct audited_award *audited = find_award(scan, awarded.gamer, awarded.key);
     if (!audited || audited->from.position != logged->position) return true;
     audited->is_known = true;
+    if (event->type == EVENT_granted_award) scan->granted = audited;
 
     const struct catalog_entry *entry = catalog_find(&scan->catalog, awarded.key);
     if (event->type == EVENT_rule_award) {
@@ -321,6 +324,9 @@ static void read_proof(const struct audit_scan *scan, const struct logged_event 
     struct audit *audit = scan->audit;
     const struct tables *tables = audit->server->proofs;
     if (!tables) return;
+    const struct player_reset_event *reset = FIND_ROW(
+        tables, player_reset, .title = audit->state->chosen_title, .gamer = submission->gamer);
+    it->is_reset = reset && logged->position < reset->reset_position;
     struct claim_event key =
         claim_key(audit->state->chosen_title, &logged->event, submission, logged->position);
     const struct claim_event *claim = table_find(tables, TABLE_claim, &key);
@@ -495,6 +501,23 @@ static void read_rating_reason(struct audit_scan *scan, const struct rating_revo
     }
 }
 
+/* An operator's action ends the request that has the grant. */
+static void read_grant(struct audit_scan *scan, const struct operator_action_event *action)
+{
+    struct audited_award *granted = scan->granted;
+    scan->granted = NULL;
+    if (!granted || granted->from.gamer != action->gamer ||
+        !span_equal(action->operation, span_of("admin.grant")))
+        return;
+    granted->granted_by = audit_intern(scan->audit, action->operator_name);
+    struct buffer note = {0};
+    playlog_error error;
+    if (log_read_note(scan->audit->log, action->reason_note, &note, &error) == PLAYLOG_OK)
+        granted->grant_reason = audit_intern(
+            scan->audit, (struct span){note.data + NAME_SALT_SIZE, note.size - NAME_SALT_SIZE});
+    buffer_free(&note);
+}
+
 /* Adds what a fact says to the audit. Returns false if memory ran out. */
 static bool read_fact(struct audit_scan *scan, const struct logged_event *logged)
 {
@@ -506,6 +529,9 @@ static bool read_fact(struct audit_scan *scan, const struct logged_event *logged
     if (scan->is_second_reading) return true;
     if (is_award(event)) return read_award(scan, logged);
     switch (event->type) {
+    case EVENT_operator_action:
+        read_grant(scan, &event->operator_action);
+        return true;
     case EVENT_receipt:
         read_receipt(scan, &event->receipt);
         return true;

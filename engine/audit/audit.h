@@ -44,10 +44,12 @@ struct audited_award {
     struct provenance from;
     uint32_t stat; /* a text: the rule's, if the catalog had one for this key then */
     struct decimal threshold;
-    struct decimal value; /* the stat's value when the rule awarded it */
-    bool is_known;        /* False in a bundle, for an award from before the events that it has. */
-    bool is_by_new_rule;  /* No report of its session led to it. */
-    bool has_other_stats; /* Its rule saw reports that this log may lack. */
+    struct decimal value;  /* the stat's value when the rule awarded it */
+    uint32_t granted_by;   /* a text: the operator, if one granted it */
+    uint32_t grant_reason; /* a text */
+    bool is_known;         /* False in a bundle, for an award from before the events that it has. */
+    bool is_by_new_rule;   /* No report of its session led to it. */
+    bool has_other_stats;  /* Its rule saw reports that this log may lack. */
 };
 
 /* What became of a rating that was for a server. */
@@ -69,6 +71,7 @@ struct audited_rating {
     uint32_t refusal;        /* a text: the server's code */
     enum sync_status status; /* In a server's store, any but SYNC_OK says why it does not rank. */
     bool is_banned; /* Its account is banned from the boards, so it does not rank either. */
+    bool is_reset;  /* Nor does it if an operator has reset the account since. */
     bool needs_proof;
     const struct proof_event *proof; /* It is NULL until the server has the rating's recording. */
 };

@@ -126,6 +126,8 @@ static void note_status(const struct audited_rating *rating, struct audit_row *r
     if (rating->from.is_revoked) return;
     if (rating->status != SYNC_OK)
         make_cell(row, CELL_NOTE, "does not rank: %s", notes[rating->status]);
+    else if (rating->is_reset)
+        make_cell(row, CELL_NOTE, "does not rank: %s", "the account's progress was reset since");
     else if (rating->is_banned)
         make_cell(row, CELL_NOTE, "does not rank: %s", "the account is banned from the boards");
 }
@@ -147,6 +149,9 @@ void audit_row_at(const struct audit *audit, enum audit_section section, uint32_
     if (section == SECTION_AWARDS) {
         const struct audited_award *it = &audit->awards.items[number];
         fill_provenance(audit, &it->from, it->is_known, row);
+        if (it->granted_by && !it->from.is_revoked)
+            make_cell(row, CELL_NOTE, "granted by %s: %s", audit_text(audit, it->granted_by).data,
+                      audit_text(audit, it->grant_reason).data);
         if (it->from.source == PLAYLOG_SOURCE_RULE && it->is_known && !it->from.is_revoked)
             make_cell(row, CELL_NOTE, "%s was %s; the rule asks for %s",
                       audit_text(audit, it->stat).data, decimal_text(it->value).text,

@@ -36,6 +36,7 @@ static bool keep_context(struct server_context *server, const struct state *stat
     server->proofs = tables_create();
     return server->proofs && copy_table(tables, TABLE_proof, server->proofs) &&
            copy_table(tables, TABLE_claim, server->proofs) &&
+           copy_table(tables, TABLE_player_reset, server->proofs) &&
            copy_table(tables, TABLE_upload, server->proofs);
 }
 

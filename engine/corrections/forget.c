@@ -191,6 +191,7 @@ static playlog_result remove_text(struct erasure_scan *scan, struct erasures *er
         erasures->has_removed_name = true;
         erasures->has_deleted_snapshots = true;
     }
+    if (scan->state.erased.count > 0) TRY(purge_index(scan->log, scan->error));
     /* The scrub runs even with nothing to finish, as an earlier run may have stopped just here. */
     return log_scrub(scan->log, scan->error);
 }

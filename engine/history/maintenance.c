@@ -20,6 +20,7 @@ static void *run(void *argument)
     struct history *history = &maintenance->history;
     playlog_error error;
     log_pack(history->log, false, &error);
+    if (maintenance->update_index) maintenance->update_index(history->log);
 
     uint64_t overdue = history->snapshot_position + SNAPSHOT_ROUNDS * maintenance->round_events;
     if (maintenance->due_at > overdue && history_wants_snapshot(history, maintenance->due_at)) {

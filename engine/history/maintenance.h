@@ -9,7 +9,8 @@
 struct maintenance {
     struct history history; /* Only the thread uses this while it runs. */
     uint64_t round_events;
-    uint64_t due_at; /* The next round starts at this position. */
+    uint64_t due_at;                       /* The next round starts at this position. */
+    void (*update_index)(struct log *log); /* A server sets this, and each round calls it. */
     struct thread thread;
     bool has_thread;
     atomic_bool is_done;

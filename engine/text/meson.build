@@ -1,1 +1,1 @@
-tool_sources += files('html.c', 'text.c')
+tool_sources += files('html.c', 'parse_time.c', 'text.c')

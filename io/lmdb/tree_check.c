@@ -182,6 +182,7 @@ static playlog_result check_tree(struct tree_check *check, const struct lmdb_tre
 static playlog_result check_all(struct tree_check *check)
 {
     TRY(claim(check, 0, LMDB_META_PAGES));
+    if (check->options->skips_records) return check_tree(check, &check->meta->free_list);
     TRY(check_tree(check, &check->meta->records));
     TRY(check_tree(check, &check->meta->free_list));
     for (page_number page = 0; page <= check->meta->last_page; page++) {

@@ -20,6 +20,7 @@ struct tree_check_options {
      */
     struct span first_permanent;
     struct span last_permanent;
+    bool skips_records; /* Only the list of free pages is checked. */
 
     playlog_result (*visit)(void *context, struct lmdb_run run); /* It may be NULL. */
     void *context;

@@ -9,7 +9,7 @@
 bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct event *event,
                      const struct span *gamertag)
 {
-    if (batch->events.count == 0) batch->sequence = sequence;
+    if (batch->events.count == 0) batch->sequence = sequence + batch->earlier_events;
     batch->has_end = event->type == EVENT_session_end;
     batch->has_appearance |= is_appearance(event);
     batch->has_text |= may_have_text(event);
@@ -22,8 +22,30 @@ bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct 
     return number != 0 && encoder_put(&batch->events, &numbered);
 }
 
+bool write_batch_cut_if_large(struct write_batch *batch)
+{
+    if (batch->events.bytes.size < BATCH_BYTES / 4) return true;
+    if (!array_reserve(&batch->earlier, 1)) return false;
+    struct write_batch cut = *batch;
+    *batch = (struct write_batch){.earlier_events = write_batch_count(&cut)};
+    batch->earlier = cut.earlier;
+    memset(&cut.earlier, 0, sizeof cut.earlier);
+    array_push(&batch->earlier, cut);
+    return true;
+}
+
+static void free_earlier(struct write_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->earlier.count; i++)
+        write_batch_free(&batch->earlier.items[i]);
+    free(batch->earlier.items);
+    memset(&batch->earlier, 0, sizeof batch->earlier);
+    batch->earlier_events = 0;
+}
+
 void write_batch_clear(struct write_batch *batch)
 {
+    if (batch->earlier.items) free_earlier(batch);
     encoder_reset(&batch->events);
     batch->has_appearance = false;
     batch->has_text = false;
@@ -34,6 +56,7 @@ void write_batch_clear(struct write_batch *batch)
 
 void write_batch_free(struct write_batch *batch)
 {
+    free_earlier(batch);
     buffer_free(&batch->events.bytes);
     buffer_free(&batch->notes.list);
     names_free(&batch->new_gamertags);
@@ -142,9 +165,8 @@ static void free_erased_names(struct appender *appender, const struct write_batc
     }
 }
 
-static playlog_result append_commit(struct transaction *transaction, void *context)
+static playlog_result append_commit(struct transaction *transaction, struct append_job *job)
 {
-    struct append_job *job = context;
     const struct write_batch *batch = job->batch;
     struct log_head *head = &transaction->head;
     struct commit commit = {
@@ -163,6 +185,8 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
     struct late_text_filter *filter = job->decide ? NULL : &job->appender->late_text;
     if (filter) TRY(late_text_notice(filter, transaction));
     if (filter && filter->is_needed) free_erased_names(job->appender, batch);
+    /* They also know every name, and give out the next ids themselves. */
+    if (job->decide) job->appender->known_gamers = head->gamers;
     if (names_count(&batch->new_gamertags) > 0) {
         TRY(assign_ids(transaction, job));
         if (!renumber(job)) return fail_no_memory(transaction->error);
@@ -177,6 +201,21 @@ static playlog_result append_commit(struct transaction *transaction, void *conte
     return notes_write(transaction, &batch->notes);
 }
 
+static playlog_result append_commits(struct transaction *transaction, void *context)
+{
+    struct append_job *job = context;
+    const struct write_batch *whole = job->batch;
+    playlog_result result = PLAYLOG_OK;
+    for (uint32_t i = 0; result == PLAYLOG_OK && i < whole->earlier.count; i++) {
+        job->batch = &whole->earlier.items[i];
+        result = append_commit(transaction, job);
+    }
+    job->batch = whole;
+    TRY(result);
+    return whole->events.count > 0 || whole->earlier.count == 0 ? append_commit(transaction, job)
+                                                                : PLAYLOG_OK;
+}
+
 /* Lets the caller fill the batch, but only once: the transaction starts over if the map grows. */
 static playlog_result decide_once(struct transaction *transaction, void *context)
 {
@@ -187,10 +226,7 @@ static playlog_result decide_once(struct transaction *transaction, void *context
     job->has_decided = true;
     job->decided_at = transaction->head.position;
     TRY(job->decide(transaction, job->context));
-
-    /* Whoever decides at the head knows every name, and gives out the next ids itself. */
-    job->appender->known_gamers = transaction->head.gamers;
-    transaction->is_needless = job->batch->events.count == 0;
+    transaction->is_needless = write_batch_count(job->batch) == 0;
     return PLAYLOG_OK;
 }
 
@@ -198,7 +234,7 @@ static playlog_result run_append(struct append_job *job, playlog_error *error)
 {
     transaction_work *prepare = job->decide ? decide_once : NULL;
     playlog_result result =
-        log_preparing_and_writing(job->appender->log, prepare, append_commit, job, error);
+        log_preparing_and_writing(job->appender->log, prepare, append_commits, job, error);
     buffer_free(&job->salts);
     free(job->real_ids.items);
     buffer_free(&job->names_row);

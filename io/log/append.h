@@ -18,11 +18,22 @@ struct write_batch {
     /* These are new gamertags. The events name the nth as GAMER_PROVISIONAL + n. */
     struct names new_gamertags;
     struct note_changes notes;
+    ARRAY(struct write_batch) earlier; /* These become commits before it, in one transaction. */
+    uint64_t earlier_events;
 };
 
 /* Adds an event. Pass `gamertag` if its gamer is provisional, else NULL. False means no memory. */
 bool write_batch_add(struct write_batch *batch, uint64_t sequence, const struct event *event,
                      const struct span *gamertag);
+
+/* Lets log_transact write more than fits in one commit. False means no memory. */
+bool write_batch_cut_if_large(struct write_batch *batch);
+
+static inline uint64_t write_batch_count(const struct write_batch *batch)
+{
+    return batch->earlier_events + batch->events.count;
+}
+
 /* Empties the batch, and keeps its memory. */
 void write_batch_clear(struct write_batch *batch);
 void write_batch_free(struct write_batch *batch);

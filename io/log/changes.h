@@ -20,6 +20,14 @@
 playlog_result log_open_served(const char *directory, struct log **log, playlog_error *error);
 
 /*
+ * The first does the same, but checks only the pages that a commit would change, which takes no
+ * longer in a large store. The second checks the rest, and must come before a read of the whole
+ * log.
+ */
+playlog_result log_open_briefly(const char *directory, struct log **log, playlog_error *error);
+playlog_result log_finish_checking(struct log *log, playlog_error *error);
+
+/*
  * These make the log keep a spare against overwriting, and move a different data file to
  * UNMERGED_FOLDER to make way for its own. A game must merge what appears there.
  * Errors: PLAYLOG_NOT_AVAILABLE (a server must be the only such keeper).

@@ -8,6 +8,9 @@
 /* This folder of a store holds the bundles that players have saved from the Guide. */
 #define REPORTS_FOLDER "reports"
 
+/* This folder of a server's store holds the cache that operators' commands read. */
+#define INDEX_FOLDER "index"
+
 struct log;
 
 enum log_opening {

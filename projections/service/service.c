@@ -366,6 +366,8 @@ struct outcome service_fold(struct state *state, const struct event *event, stru
     if (!state->service) state->service = service_create();
     if (!state->service) return (struct outcome){.result = PLAYLOG_NO_MEMORY};
     if (names_no_gamer(state, event)) return (struct outcome){.result = PLAYLOG_DAMAGED};
+    struct fold_filter *filter = state->service->filter;
+    if (filter && filter->takes(filter, event, origin)) return (struct outcome){0};
     if (is_progress(event)) return progress_fold(state->service, event, origin);
     return (struct outcome){.result = fold_own_event(state, event, origin)};
 }

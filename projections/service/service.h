@@ -6,6 +6,11 @@
 #include "projections/service/tables.h"
 #include "projections/state.h"
 
+/* A state that is kept elsewhere deals with some events itself, and says so by returning true. */
+struct fold_filter {
+    bool (*takes)(struct fold_filter *filter, const struct event *event, struct origin origin);
+};
+
 struct service {
     struct tables *tables;
     /* A row for each of these would take too much memory. */
@@ -15,6 +20,7 @@ struct service {
     struct boards trusted; /* This ranks the trusted claims, from which it follows: see claims.h. */
     uint32_t title;        /* The request that is being folded is for this title; else it is 0. */
     const struct service *hindsight; /* During a refold, this has the final rules and bans. */
+    struct fold_filter *filter;
 };
 
 /* Returns an empty state, or NULL if memory ran out. */

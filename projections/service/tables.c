@@ -6,6 +6,7 @@
 
 enum {
     KEY_FIELDS_MAX = 5,
+    LIST_OF_KEY = UINT8_MAX, /* In a store, each key has a list of its one row. */
     BODY_OFFSET = offsetof(struct event, request),
 };
 
@@ -62,6 +63,7 @@ struct row_table {
     struct row_lookup *indexes;
     uint32_t index_count;
     struct chained *removed;
+    playlog_ticks oldest; /* No row in a store was written before this. */
 };
 
 struct tables {
@@ -70,6 +72,8 @@ struct tables {
     uint64_t seed;
     uint64_t serial;
     struct server_clock clock;
+    struct row_store *store;
+    struct buffer list_name;
     struct {
         bool is_set;
         uint64_t serial;
@@ -177,6 +181,7 @@ void tables_free(struct tables *tables)
     }
     tables_end_checkpoint(tables);
     free(tables->clock.jumps.items);
+    buffer_free(&tables->list_name);
     for (enum index_id id = 0; id < INDEX_COUNT; id++)
         buckets_free(&tables->indexes[id].buckets);
     free(tables);
@@ -302,8 +307,148 @@ static struct row_group *find_group(const struct row_lookup *index, uint64_t has
     return NULL;
 }
 
+static struct table_row *copy_event(const struct row_table *table, const struct event *event,
+                                    size_t body_size)
+{
+    const struct field_info *fields = event_infos[event->type].fields();
+    size_t size =
+        (table->index_count + 1) * sizeof(struct row_links) + sizeof(struct table_row) + body_size;
+    for (const struct field_info *field = fields; field->name; field++)
+        size += field_is_span(field->type) ? bytes_of(&event->request, field).size : 0;
+    struct row_links *links = malloc(size);
+    if (!links) return NULL;
+
+    struct table_row *row = (struct table_row *)(links + table->index_count + 1);
+    char *bytes = (char *)memcpy(row + 1, &event->request, body_size) + body_size;
+    for (const struct field_info *field = fields; field->name; field++) {
+        if (!field_is_span(field->type)) continue;
+        struct span *span = field_in(row + 1, field);
+        if (span->size > 0) memcpy(bytes, span->data, span->size);
+        span->data = bytes;
+        bytes += span->size;
+    }
+    row->written = event->time;
+    return row;
+}
+
+/* Names one of a row's lists for a store. Numbers go high byte first, so that neighbours stay so.
+ */
+static struct span name_list(const struct tables *tables, enum table_id id, uint32_t list,
+                             const void *body)
+{
+    const struct row_table *table = &tables->tables[id];
+    struct buffer *name = (struct buffer *)&tables->list_name;
+    buffer_rewind(name, 0);
+    put_byte(name, (uint8_t)id);
+    put_byte(name, (uint8_t)list);
+    if (list == 0) return buffer_span(name);
+    const struct row_lookup *lookup =
+        list == LIST_OF_KEY ? &table->by_key : &table->indexes[list - 1];
+    for (const struct field_info *const *field = lookup->fields; *field; field++) {
+        struct span bytes = bytes_of(body, *field);
+        if (field_is_span((*field)->type)) {
+            put_span(name, bytes);
+            continue;
+        }
+        while (bytes.size > 0)
+            put_byte(name, (uint8_t)bytes.data[--bytes.size]);
+    }
+    return name->failed ? (struct span){0} : buffer_span(name);
+}
+
+/* Adds a row to a store and to each of its lists, or removes it. */
+static void set_stored(const struct tables *tables, struct row_store *store, uint64_t serial,
+                       const struct event *row, bool is_there)
+{
+    enum table_id id = table_of(row->type);
+    store->set_row(store, serial, is_there ? row : NULL);
+    store->set_listed(store, name_list(tables, id, LIST_OF_KEY, &row->request), serial, is_there);
+    for (uint32_t list = 0; list <= tables->tables[id].index_count; list++)
+        store->set_listed(store, name_list(tables, id, list, &row->request), serial, is_there);
+}
+
+/* Copies the next row of a walk from the store, to be freed with those that were removed. */
+static const struct table_row *read_stored(struct walker *walker, const void *key)
+{
+    struct row_store *store = walker->stored->store;
+    struct row_table *table = &walker->stored->tables[walker->table];
+    struct span list = name_list(walker->stored, walker->table, walker->list, key);
+    struct event event;
+    store->has_failed |= store->lacks[walker->table];
+    if (!store->step(store, list, walker->is_backwards, &walker->serial, &event)) return NULL;
+    struct table_row *row = event.type == table_infos[walker->table].type
+                                ? copy_event(table, &event, table_infos[walker->table].body_size)
+                                : NULL;
+    store->has_failed |= !row;
+    if (!row) return NULL;
+    row->serial = walker->serial;
+    row->chained.next = table->removed;
+    table->removed = &row->chained;
+    return row;
+}
+
+static const struct table_row *first_stored(const struct tables *tables, enum table_id table,
+                                            uint32_t list, const void *key)
+{
+    struct walker walker = {.list = list, .stored = (struct tables *)tables, .table = table};
+    return read_stored(&walker, key);
+}
+
+static struct walker walk_stored(const struct tables *tables, enum table_id table, uint32_t list,
+                                 const void *key)
+{
+    struct row_store *store = tables->store;
+    return (struct walker){.next = first_stored(tables, table, list, key),
+                           .list = list,
+                           .count = store->count(store, name_list(tables, table, list, key)),
+                           .began = store->last_serial,
+                           .stored = (struct tables *)tables,
+                           .table = table};
+}
+
+static void put_stored(struct tables *tables, enum table_id id, const struct event *event)
+{
+    const void *old = table_find(tables, id, &event->request);
+    if (old) table_remove(tables, id, old);
+    if (row_event_is_gone(event)) return;
+    set_stored(tables, tables->store, ++tables->store->last_serial, event, true);
+    if (event->time < tables->tables[id].oldest) tables->tables[id].oldest = event->time;
+}
+
+void tables_use_store(struct tables *tables, struct row_store *store)
+{
+    tables->store = store;
+}
+
+void tables_copy_to_store(const struct tables *tables, struct row_store *store)
+{
+    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
+        const void *row = NULL;
+        if (store->lacks[id]) continue;
+        FOR_EACH_ROW (row, table_walk(tables, id)) {
+            struct event event = row_as_event(id, row);
+            set_stored(tables, store, ++store->last_serial, &event, true);
+        }
+    }
+}
+
+void tables_describe(struct buffer *out)
+{
+    for (const struct table_info *it = table_infos; it < table_infos + TABLE_COUNT; it++) {
+        put_varint(out, it->type);
+        put_span(out, span_of(it->key));
+        for (const struct field_info *field = event_infos[it->type].fields(); field->name; field++)
+            put_varint(out, field->type);
+    }
+    for (const struct index_info *it = index_infos; it < index_infos + INDEX_COUNT; it++) {
+        put_varint(out, it->table);
+        put_span(out, span_of(it->fields));
+    }
+}
+
 const void *table_find(const struct tables *tables, enum table_id table, const void *key)
 {
+    if (tables->store) return body_of(first_stored(tables, table, LIST_OF_KEY, key));
     const struct row_lookup *lookup = &tables->tables[table].by_key;
     return body_of(find_row(lookup, hash_key(tables, lookup, key), key));
 }
@@ -349,31 +494,12 @@ static void detach_row(struct row_table *table, struct table_row *row)
 
 void table_remove(struct tables *tables, enum table_id table, const void *row)
 {
-    detach_row(&tables->tables[table], row_of(row));
-}
-
-static struct table_row *copy_event(const struct row_table *table, const struct event *event,
-                                    size_t body_size)
-{
-    const struct field_info *fields = event_infos[event->type].fields();
-    size_t size =
-        (table->index_count + 1) * sizeof(struct row_links) + sizeof(struct table_row) + body_size;
-    for (const struct field_info *field = fields; field->name; field++)
-        size += field_is_span(field->type) ? bytes_of(&event->request, field).size : 0;
-    struct row_links *links = malloc(size);
-    if (!links) return NULL;
-
-    struct table_row *row = (struct table_row *)(links + table->index_count + 1);
-    char *bytes = (char *)memcpy(row + 1, &event->request, body_size) + body_size;
-    for (const struct field_info *field = fields; field->name; field++) {
-        if (!field_is_span(field->type)) continue;
-        struct span *span = field_in(row + 1, field);
-        if (span->size > 0) memcpy(bytes, span->data, span->size);
-        span->data = bytes;
-        bytes += span->size;
+    if (tables->store) {
+        struct event event = row_as_event(table, row);
+        set_stored(tables, tables->store, row_of(row)->serial, &event, false);
+        return;
     }
-    row->written = event->time;
-    return row;
+    detach_row(&tables->tables[table], row_of(row));
 }
 
 static bool join_group(const struct tables *tables, struct row_lookup *index, struct table_row *row)
@@ -412,6 +538,10 @@ static bool add_row(struct tables *tables, enum table_id id, const struct event 
 bool tables_put(struct tables *tables, const struct event *event)
 {
     enum table_id id = table_of(event->type);
+    if (tables->store) {
+        put_stored(tables, id, event);
+        return true;
+    }
     const struct row_lookup *by_key = &tables->tables[id].by_key;
     uint64_t hash = hash_key(tables, by_key, &event->request);
     const struct table_row *old = find_row(by_key, hash, &event->request);
@@ -446,14 +576,29 @@ void table_clamp_times(struct tables *tables, enum table_id table, playlog_ticks
         row->written = now;
 }
 
+static bool is_due(enum table_id table, playlog_ticks written, playlog_ticks now)
+{
+    int64_t seconds = table_infos[table].seconds;
+    return seconds != FOR_EVER &&
+           now / PLAYLOG_TICKS_PER_SECOND - written / PLAYLOG_TICKS_PER_SECOND >= seconds;
+}
+
+/* Every reply asks, so the store is read only if its oldest row may be due. */
+static const struct table_row *oldest_stored(const struct tables *tables, enum table_id table,
+                                             playlog_ticks now)
+{
+    playlog_ticks *oldest = (playlog_ticks *)&tables->tables[table].oldest;
+    if (tables->store->lacks[table] || !is_due(table, *oldest, now)) return NULL;
+    const struct table_row *row = first_stored(tables, table, 0, NULL);
+    *oldest = row ? row->written : now;
+    return row;
+}
+
 const void *table_overdue(const struct tables *tables, enum table_id table, playlog_ticks now)
 {
-    const struct table_row *row = tables->tables[table].list.first;
-    int64_t seconds = table_infos[table].seconds;
-    if (!row || seconds == FOR_EVER) return NULL;
-    bool is_due =
-        now / PLAYLOG_TICKS_PER_SECOND - row->written / PLAYLOG_TICKS_PER_SECOND >= seconds;
-    return is_due ? body_of(row) : NULL;
+    const struct table_row *row =
+        tables->store ? oldest_stored(tables, table, now) : tables->tables[table].list.first;
+    return row && is_due(table, row->written, now) ? body_of(row) : NULL;
 }
 
 playlog_ticks row_written(const void *row)
@@ -489,24 +634,40 @@ struct event row_as_gone(enum table_id table, const void *row)
 
 struct walker table_walk(const struct tables *tables, enum table_id table)
 {
+    if (tables->store) return walk_stored(tables, table, 0, NULL);
     const struct row_list *list = &tables->tables[table].list;
-    return (struct walker){list->first, 0, list->count, tables->serial};
+    return (struct walker){list->first, 0, list->count, .began = tables->serial};
 }
 
 struct walker index_walk(const struct tables *tables, enum index_id index, const void *key)
 {
     const struct row_lookup *lookup = &tables->indexes[index];
+    if (tables->store) return walk_stored(tables, index_infos[index].table, lookup->list, key);
     const struct row_group *group = find_group(lookup, hash_key(tables, lookup, key), key);
     if (!group) return (struct walker){0};
-    return (struct walker){group->list.first, lookup->list, group->list.count, tables->serial};
+    return (struct walker){group->list.first, lookup->list, group->list.count,
+                           .began = tables->serial};
+}
+
+struct walker walk_backwards(struct walker walker)
+{
+    walker.serial = UINT64_MAX;
+    if (walker.next && !walker.stored) walker.next = links_of(walker.next, walker.list)->list->last;
+    walker.is_backwards = true;
+    return walker;
 }
 
 const void *walker_next(struct walker *walker)
 {
+    if (walker->stored) {
+        const struct table_row *row =
+            walker->next ? read_stored(walker, body_of(walker->next)) : NULL;
+        return row && row->serial <= walker->began ? body_of(row) : NULL;
+    }
     while (walker->next && walker->next->serial <= walker->began) {
         const struct table_row *row = walker->next;
         const struct row_links *links = links_of(row, walker->list);
-        walker->next = links->next;
+        walker->next = walker->is_backwards ? links->previous : links->next;
         if (links->list) return body_of(row);
     }
     return NULL;

@@ -119,6 +119,32 @@ struct tables;
 struct tables *tables_create(void);
 void tables_free(struct tables *tables);
 
+/*
+ * Tables may be kept outside memory. A store has each row under a serial number, and named lists of
+ * those numbers in rising order. A row that is read from it lasts until tables_free_removed.
+ */
+struct row_store {
+    /* Moves `*serial` to the list's next row, or to the one before. Returns false at the end. */
+    bool (*step)(struct row_store *store, struct span list, bool is_backwards, uint64_t *serial,
+                 struct event *row);
+    uint32_t (*count)(struct row_store *store, struct span list);
+    /* These add a row, or with NULL remove it, and add a number to a list or remove it. */
+    void (*set_row)(struct row_store *store, uint64_t serial, const struct event *row);
+    void (*set_listed)(struct row_store *store, struct span list, uint64_t serial, bool is_listed);
+    uint64_t last_serial;
+    bool lacks[TABLE_COUNT]; /* It does not keep these tables, so reading one is a failure. */
+    bool has_failed;         /* Nothing that has been read since it was opened may be trusted. */
+};
+
+/* Moves empty tables, whose clock has started, into a store. They cannot then roll back. */
+void tables_use_store(struct tables *tables, struct row_store *store);
+
+/* Adds the rows of tables in memory to an empty store. */
+void tables_copy_to_store(const struct tables *tables, struct row_store *store);
+
+/* Appends all that the meaning of a store's lists and rows depends on. */
+void tables_describe(struct buffer *out);
+
 /* Rehashes, so that a client cannot choose ids that collide. Nothing else depends on the seed. */
 void tables_reseed(struct tables *tables, uint64_t seed);
 
@@ -176,11 +202,19 @@ struct walker {
     uint32_t list;
     uint32_t count; /* There were this many rows when the walk began. */
     uint64_t began;
+    bool is_backwards;
+    /* In a store, `next` stays a row of the list, and the walk is at this serial number. */
+    struct tables *stored;
+    enum table_id table;
+    uint64_t serial;
 };
 
 /* These begin a walk over all rows, and over those whose indexed fields are as in `key`. */
 struct walker table_walk(const struct tables *tables, enum table_id table);
 struct walker index_walk(const struct tables *tables, enum index_id index, const void *key);
+
+/* Turns a walk that has not begun around. No row may change during this one. */
+struct walker walk_backwards(struct walker walker);
 
 /* Returns the next row, or NULL at the end. */
 const void *walker_next(struct walker *walker);

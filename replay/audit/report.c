@@ -33,6 +33,10 @@ static void emit_awards(const struct audit *audit, bool revoked)
         emit_provenance(audit, &it->from, it->is_known, NULL);
         emit(int, "earnedTicks", it->from.time);
         emit(bool, "localTime", it->from.local_time);
+        if (it->granted_by) {
+            emit(string, "grantedBy", audit_text(audit, it->granted_by));
+            emit(string, "grantedFor", audit_text(audit, it->grant_reason));
+        }
         if (it->from.source == PLAYLOG_SOURCE_RULE && it->is_known) {
             emit(string, "stat", audit_text(audit, it->stat));
             emit(decimal, "threshold", it->threshold);
@@ -59,6 +63,8 @@ static void emit_ratings(const struct audit *audit)
             emit(string, "refusedWith", audit_text(audit, it->refusal));
         if (it->status != SYNC_OK)
             emit(text, "unranked", sync_status_words.words[it->status]);
+        else if (it->is_reset)
+            emit(text, "unranked", "reset");
         else if (it->is_banned)
             emit(text, "unranked", "banned");
         if (it->proof || it->needs_proof) emit(text, "verdict", verdict_of_rating(it));

@@ -2,6 +2,7 @@
 #ifndef REPLAY_CLI_VALUES_H
 #define REPLAY_CLI_VALUES_H
 
+#include "engine/text/parse_time.h"
 #include "events/decimal.h"
 #include "events/vocabulary.h"
 #include "io/error.h"
@@ -34,9 +35,6 @@ struct moment {
  */
 playlog_result parse_moment(const char *what, const char *text, struct moment *moment,
                             playlog_error *error);
-
-/* Parses an offset from UTC such as +02:00, of up to 14 hours. Returns false for other text. */
-bool parse_zone_offset(const char *text, playlog_ticks *offset);
 
 /* These read a stat's number, rounded to nine decimals: from plain digits, or any JSON number. */
 playlog_result parse_decimal(const char *what, struct span text, struct decimal *value,

@@ -2,6 +2,7 @@
 #include "replay/commands.h"
 #include "replay/store/reading.h"
 #include "service/corrections/copies.h"
+#include "service/corrections/served.h"
 
 static playlog_result find_kind(const struct options *options, bool *is_served,
                                 playlog_error *error)
@@ -14,10 +15,12 @@ static playlog_result find_kind(const struct options *options, bool *is_served,
 }
 
 static playlog_result forget(const struct locations *locations, bool is_served,
-                             const char *gamertag, struct forgotten *forgotten,
+                             const char *gamertag, const char *reason, struct forgotten *forgotten,
                              playlog_error *error)
 {
-    TRY(forget_in_store(locations, is_served, gamertag, forgotten, error));
+    TRY(is_served ? forget_on_server(locations->store.text, gamertag, reason, &forgotten->was_known,
+                                     error)
+                  : forget_gamer(locations, gamertag, forgotten, error));
     return forget_in_copies(locations, is_served, gamertag, &forgotten->was_known, report_warning,
                             error);
 }
@@ -36,8 +39,17 @@ playlog_result command_forget(const struct invocation *call, playlog_error *erro
                           json_quote(span_of(gamertag)).text,
                           is_served ? "" : ", even what waits unsent in the outbox");
     TRY(opened);
+    const char *reason = call->options.reason;
+    if (reason &&
+        (!is_served || strlen(reason) > PROTOCOL_REASON_SIZE_MAX || !span_is_utf8(span_of(reason))))
+        return fail_usage(error,
+                          "only a server's store keeps a --reason, of at most %d bytes of UTF-8",
+                          PROTOCOL_REASON_SIZE_MAX);
+    struct account_gamertag resolved;
+    if (is_served) TRY(resolve_account(locations.store.text, &gamertag, &resolved, error));
 
-    TRY(WITH_PROGRESS("Erasing", forget(&locations, is_served, gamertag, &forgotten, error)));
+    TRY(WITH_PROGRESS("Erasing",
+                      forget(&locations, is_served, gamertag, reason, &forgotten, error)));
     if (!forgotten.was_known)
         return fail(
             error, PLAYLOG_NOT_FOUND,

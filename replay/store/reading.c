@@ -12,6 +12,7 @@
 #include "io/log/read.h"
 #include "io/system.h"
 #include "projections/service/service.h"
+#include "service/corrections/served.h"
 
 #include "replay/output/output.h"
 #include "replay/output/progress.h"
@@ -285,6 +286,9 @@ static playlog_result find_by_display_name(const struct store *store, struct spa
 playlog_result store_find_gamer(struct store *store, const char *gamertag, struct gamer *gamer,
                                 playlog_error *error)
 {
+    struct account_gamertag resolved;
+    if (store->state.chosen_title)
+        TRY(resolve_account(log_directory(store->history.log), &gamertag, &resolved, error));
     struct span wanted = span_of(gamertag);
     struct names *gamers = &store->state.gamers;
     TRY(log_read_gamers(store->history.log, 0, gamers, error));

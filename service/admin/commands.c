@@ -1,9 +1,11 @@
 /* The commands of playlog-admin. */
+#include "engine/text/parse_time.h"
 #include "events/util/near_miss.h"
 #include "io/json/number.h"
 #include "io/system.h"
 #include "io/system/program/terminal.h"
-#include "service/admin/plan.h"
+#include "service/admin/import.h"
+#include "service/admin/views.h"
 #include "service/executor/passwords.h"
 #include "service/rules/progress/progress.h"
 
@@ -23,7 +25,7 @@ static enum wire_code explain_bad_input(struct admin_plan *plan, struct span inp
     if (code != CODE_MALFORMED_MESSAGE && code != CODE_LIMIT_EXCEEDED) return code;
     struct json_document document;
     struct json_options options = {.size_max = PROTOCOL_MESSAGE_SIZE_MAX};
-    if (json_parse(input, "standard input", options, &document, &plan->explanation) != PLAYLOG_OK)
+    if (json_parse(input, "standard input", options, &document, &plan->cause) != PLAYLOG_OK)
         return code;
     json_document_free(&document);
     return PLAN_REFUSE(plan, code, "standard input nests too deeply, or has too many members");
@@ -161,15 +163,54 @@ static enum wire_code game_defaults(struct admin_plan *plan)
     return add_written(plan, &json);
 }
 
+/* Reads a number of minutes, hours or days from now, or a date, as a Unix second. */
+static bool parse_end(const char *text, int64_t *end)
+{
+    static const char units[] = "mhd";
+    static const int64_t seconds[] = {60, AN_HOUR, A_DAY};
+    struct span digits = {text, strspn(text, "0123456789")};
+    const char *rest = text + digits.size;
+    const char *unit = strlen(rest) == 1 ? strchr(units, *rest) : NULL;
+    playlog_ticks time = 0;
+    int64_t count = 0;
+    if (unit && digits.size > 0 && number_to_int(digits, &count) && count <= 100000)
+        *end = unix_seconds(clock_read_shifted().wall) + count * seconds[unit - units];
+    else if (parse_time(text, &time))
+        *end = time > PLAYLOG_TICKS_UNIX_EPOCH ? unix_seconds(time) : 1;
+    else
+        return false;
+    return true;
+}
+
 static enum wire_code ban(struct admin_plan *plan)
 {
     const char *scope = plan->words[1];
     if (scope && strcmp(scope, "boards") != 0)
         return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
-                           "after the username give \"boards\", or nothing for a whole ban");
+                           "after the account give \"boards\", or nothing for a whole ban");
+    int64_t end = 0;
+    if (plan->until && !parse_end(plan->until, &end))
+        return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
+                           "a ban ends after 30m, 12h or 7d, or at a time such as 2031-05-17 or "
+                           "2031-05-17T14:30, not %s",
+                           json_quote(span_of(plan->until)).text);
     struct buffer text = {0};
     struct json_writer json = begin_arguments(&text, "username", plan->words[0]);
     json_put_bool(json_key(&json, "boardsOnly"), scope != NULL);
+    if (plan->until) json_put_int(json_key(&json, "until"), end);
+    return add_written(plan, &json);
+}
+
+static enum wire_code close_report(struct admin_plan *plan)
+{
+    int64_t number = 0;
+    if (!number_to_int(span_of(plan->words[0]), &number))
+        return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
+                           "REPORT is a number that \"reports\" lists");
+    struct buffer text = {0};
+    struct json_writer json = json_writer_of(&text, JSON_COMPACT);
+    json_begin_object(&json);
+    json_put_int(json_key(&json, "report"), number);
     return add_written(plan, &json);
 }
 
@@ -202,25 +243,17 @@ static enum wire_code asset(struct admin_plan *plan)
 {
     struct buffer bytes = {0};
     struct hex hash;
-    playlog_result result =
-        file_read(plan->words[2], PROTOCOL_FILE_SIZE_MAX, &bytes, &plan->explanation);
+    playlog_result result = file_read(plan->words[2], PROTOCOL_FILE_SIZE_MAX, &bytes, &plan->cause);
     plan->is_unexplained = result != PLAYLOG_OK && result != PLAYLOG_LIMIT_EXCEEDED;
     enum wire_code code = result == PLAYLOG_OK ? plan_add_asset(plan, plan->words[1], &bytes, &hash)
                                                : CODE_LIMIT_EXCEEDED;
     buffer_free(&bytes);
-    if (code == CODE_OK) put_line(&plan->output, span_of(hash.text));
     return code;
 }
 
 static enum wire_code provision(struct admin_plan *plan)
 {
     return plan_add_title_files(plan, plan->words[1]);
-}
-
-static const char *cause_of_provision_refusal(enum wire_code code)
-{
-    if (code != CODE_INVALID_ARGUMENT) return NULL;
-    return "a title's id must be 1 to 64 of A-Z a-z 0-9 . _ -";
 }
 
 /* With no catalog there is no valid avatar to set, none to draw from, and none to clear. */
@@ -265,60 +298,81 @@ static void show_json(const struct json *result, struct buffer *output)
     put_byte(output, '\n');
 }
 
+#define RELEASED .is_of_release_one = true
+
 /* clang-format off */
-const struct admin_command commands[] = {
+const struct admin_command admin_commands[] = {
     {"provision", "TITLE DIRECTORY", "Creates or updates a title from its GamerServices/ files",
-     .prepare = provision, .cause_of = cause_of_provision_refusal},
+     .prepare = provision, RELEASED},
     {"title", "TITLE NAME", "Creates a title",
-     .operation = "admin.title", .arguments = {"id", "name"}},
+     .operation = "admin.title", .arguments = {"id", "name"}, RELEASED},
     {"title-minimum-version", "TITLE VERSION", "Refuses older games; an empty version clears it",
-     .operation = "admin.title-minimum-version", .arguments = {NULL, "version"}},
+     .operation = "admin.title-minimum-version", .arguments = {NULL, "version"}, RELEASED},
     {"achievement", "TITLE", "Adds the achievement on standard input",
-     .operation = "admin.achievement", .prepare = definition},
+     .operation = "admin.achievement", .prepare = definition, RELEASED},
     {"leaderboard", "TITLE", "Adds the board on standard input",
-     .operation = "admin.leaderboard", .prepare = definition},
+     .operation = "admin.leaderboard", .prepare = definition, RELEASED},
     {"seed-leaderboard", "TITLE", "Overwrites a row with the one on standard input",
-     .operation = "admin.seed-leaderboard", .prepare = with_input},
+     .operation = "admin.seed-leaderboard", .prepare = with_input, RELEASED},
     {"bounds", "TITLE KEY MINIMUM MAXIMUM", "Limits a board's ratings; a bound may be \"none\"",
-     .operation = "admin.bounds", .prepare = bounds},
+     .operation = "admin.bounds", .prepare = bounds, RELEASED},
     {"proof-policy", "TITLE KEY POLICY", "Shows a board's \"pending\" ratings, or only \"proven\" ones",
      .operation = "admin.proof-policy", .arguments = {NULL, "key", "policy"}},
     {"asset", "TITLE MIME FILE", "Imports a file, and prints its hash",
-     .prepare = asset},
+     .prepare = asset, .show = show_values, RELEASED},
     {"inspect-online", "TITLE", "Counts its matches, invitations and tickets",
-     .operation = "admin.inspect-online", .show = show_json},
+     .operation = "admin.inspect-online", .show = show_json, RELEASED},
     {"reset-online", "TITLE", "Ends all its matches",
-     .operation = "admin.reset-online"},
+     .operation = "admin.reset-online", RELEASED},
     {"reset-earned", "TITLE", "Takes away all its awards",
-     .operation = "admin.reset-earned"},
+     .operation = "admin.reset-earned", RELEASED},
+    {"accounts", "", "Lists the accounts, newest first",
+     .run = list_accounts, .show = show_listing, .options = TAKES(LIMIT) | TAKES(START)},
+    {"search", "TEXT", "Lists the accounts whose gamertag or username starts with the text",
+     .run = search_accounts, .show = show_listing, .options = TAKES(LIMIT)},
+    {"account", "ACCOUNT", "Shows an account, with its bans and its progress",
+     .run = view_account, .show = show_listing},
+    {"import", "FILE", "Creates all the accounts in a file of JSON lines, or none; - is standard input",
+     .operation = "admin.import", .prepare = import_prepare, .show = show_listing},
     {"user", "USERNAME GAMERTAG", "Creates an account; its password is on standard input",
-     .operation = "admin.user", .prepare = user, .show = show_values},
+     .operation = "admin.user", .prepare = user, .show = show_values, RELEASED},
     {"recreate-user", "USERNAME GAMERTAG ID", "Creates a lost account again, with the id that it had",
      .operation = "admin.user", .prepare = recreate_user, .show = show_values},
-    {"password", "USERNAME", "Sets the password on standard input, and signs out",
-     .operation = "admin.password", .prepare = user},
-    {"privilege", "USERNAME NAME VALUE", "Sets a privilege",
-     .operation = "admin.privilege", .arguments = {"username", "name", "value"}},
-    {"game-defaults", "USERNAME", "Sets the game defaults on standard input",
-     .operation = "admin.game-defaults", .prepare = game_defaults},
-    {"display-name", "USERNAME NAME", "Sets the name that the Guide shows; an empty one clears it",
+    {"password", "ACCOUNT", "Sets the password on standard input, and signs out",
+     .operation = "admin.password", .prepare = user, RELEASED},
+    {"privilege", "ACCOUNT NAME VALUE", "Sets a privilege",
+     .operation = "admin.privilege", .arguments = {"username", "name", "value"}, RELEASED},
+    {"game-defaults", "ACCOUNT", "Sets the game defaults on standard input",
+     .operation = "admin.game-defaults", .prepare = game_defaults, RELEASED},
+    {"display-name", "ACCOUNT NAME", "Sets the name that the Guide shows; an empty one clears it",
      .operation = "admin.display-name", .arguments = {"username", "displayName"}},
-    {"picture", "USERNAME HASH", "Sets the gamer picture to an imported image",
-     .operation = "admin.picture", .arguments = {"username", "hash"}},
-    {"ban", "USERNAME [boards]", "Bans an account, wholly or from the boards",
-     .operation = "admin.ban", .prepare = ban},
-    {"unban", "USERNAME", "Lifts a ban, and puts the rows back",
-     .operation = "admin.unban", .arguments = {"username"}},
-    {"revoke-user", "USERNAME", "Signs the account out everywhere",
-     .operation = "admin.revoke-user", .arguments = {"username"}},
-    {"expire-access", "USERNAME", "Makes its games refresh their tokens",
-     .operation = "admin.expire-access", .arguments = {"username"}},
+    {"picture", "ACCOUNT HASH", "Sets the gamer picture to an imported image",
+     .operation = "admin.picture", .arguments = {"username", "hash"}, RELEASED},
+    {"ban", "ACCOUNT [boards]", "Bans an account, wholly or from the boards",
+     .operation = "admin.ban", .prepare = ban, .options = TAKES(UNTIL), RELEASED},
+    {"unban", "ACCOUNT", "Lifts a ban, and puts the rows back",
+     .operation = "admin.unban", .arguments = {"username"}, RELEASED},
+    {"grant", "TITLE ACCOUNT KEY", "Gives the account an achievement",
+     .operation = "admin.grant", .arguments = {NULL, "username", "key"}, .needs_reason = true},
+    {"reset-player", "TITLE ACCOUNT", "Takes away the account's awards, stats and ratings",
+     .operation = "admin.reset-player", .arguments = {NULL, "username"}, .needs_reason = true},
+    {"revoke-user", "ACCOUNT", "Signs the account out everywhere",
+     .operation = "admin.revoke-user", .arguments = {"username"}, RELEASED},
+    {"expire-access", "ACCOUNT", "Makes its games refresh their tokens",
+     .operation = "admin.expire-access", .arguments = {"username"}, RELEASED},
+    {"reports", "[ACCOUNT]", "Lists players' open reports of other players, or of one",
+     .run = list_reports, .show = show_listing,
+     .options = TAKES(LIMIT) | TAKES(START) | TAKES(CLOSED)},
+    {"close-report", "REPORT", "Closes the report with that number",
+     .operation = "admin.close-report", .prepare = close_report},
+    {"actions", "[ACCOUNT]", "Lists what operators have done, and why",
+     .run = list_actions, .show = show_listing, .options = TAKES(LIMIT) | TAKES(START)},
     {"inspect", "", "Counts accounts, titles, access tokens and awards",
-     .operation = "admin.inspect", .show = show_counts},
-    {"avatar", "USERNAME ACTION [BODY]", "Answers as a server with no avatar catalog does",
-     .operation = "admin.avatar", .arguments = {"username"}, .prepare = avatar},
+     .operation = "admin.inspect", .show = show_counts, RELEASED},
+    {"avatar", "ACCOUNT ACTION [BODY]", "Answers as a server with no avatar catalog does",
+     .operation = "admin.avatar", .arguments = {"username"}, .prepare = avatar, RELEASED},
     {"avatar-catalog", "DIRECTORY", "Is not supported",
-     .prepare = unsupported},
+     .prepare = unsupported, RELEASED},
     {0},
 };
 /* clang-format on */

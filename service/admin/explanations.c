@@ -1,6 +1,7 @@
 /* Tells an operator why the rules refused a step, and what to do about it. */
 #include "events/util/near_miss.h"
 #include "service/admin/plan.h"
+#include "service/rules/progress/progress.h"
 
 #include <inttypes.h>
 
@@ -33,6 +34,10 @@ static const struct {
     {"admin.privilege", CODE_INVALID_ARGUMENT,
      "communication, profileViewing and userContent take everyone, friends or blocked; trade, "
      "purchase and premium take allowed or blocked"},
+    {"admin.ban", CODE_INVALID_ARGUMENT, "the ban's end has passed already"},
+    {"admin.grant", CODE_CONFLICT, "the account has that achievement already"},
+    {"admin.close-report", CODE_NOT_FOUND, "no report has that number; \"reports\" lists them"},
+    {"admin.close-report", CODE_INVALID_STATE, "that report is closed already"},
     {"admin.picture", CODE_NOT_FOUND, "no image has this hash; import one with \"asset\""},
 };
 
@@ -71,6 +76,8 @@ static void explain_parameter(struct admin_plan *plan, const struct operation_pa
     else if (it->kind == KIND_TEXT)
         EXPLAIN(plan, "%s must be a text of %" PRId64 " to %" PRId64 " bytes", name, it->min,
                 it->max);
+    else if (it->kind == KIND_HEX && it->max == PROTOCOL_ID_DIGITS)
+        EXPLAIN(plan, "%s must be %d lower-case hex digits", name, PROTOCOL_ID_DIGITS);
     else if (it->kind < COUNT_OF(kind_rules) && kind_rules[it->kind])
         EXPLAIN(plan, "%s must be %s", name, kind_rules[it->kind]);
     else
@@ -118,32 +125,73 @@ static void explain_board(struct admin_plan *plan, const struct request_context 
     }
 }
 
-static void explain_username(struct admin_plan *plan, const struct request_context *context)
+static void explain_achievement(struct admin_plan *plan, const struct request_context *context)
 {
-    struct span name = span_of(plan->words[0]);
-    bool is_gamertag = name.size > 0 && names_find_any_case(&context->state->gamers, name) != 0;
-    EXPLAIN(plan, "no account has the username %s; %s", json_quote(name).text,
-            is_gamertag ? "that is a gamertag, so give the name that it signs in with"
-                        : "\"user\" creates one");
+    struct span key = TEXT_OF(context, key);
+    const struct catalog *catalog = &title_of(context)->catalog;
+    EXPLAIN(plan, "the title has no achievement %s", json_quote(key).text);
+    for (uint32_t i = 0; i < catalog->entries.count; i++) {
+        struct span known = catalog->entries.items[i].definition.key;
+        if (is_near_miss(key, known))
+            EXPLAIN(plan, "the title has no achievement %s; did you mean %s?", json_quote(key).text,
+                    json_quote(known).text);
+    }
 }
 
-static void explain_taken_name(struct admin_plan *plan, const struct request_context *context)
+enum wire_code plan_find_account(struct admin_plan *plan, struct executor *executor,
+                                 const char *name, const struct account_event **account)
 {
-    bool is_username = NUMBER_OF(context, username) != 0;
+    struct span text = span_of(name);
+    int64_t gamer = find_named_account(&executor->reader, &executor->state, text);
+    if (gamer == AMBIGUOUS_ACCOUNT) {
+        struct span other = names_get(&executor->state.gamers, find_username(executor, text));
+        return PLAN_REFUSE(
+            plan, CODE_CONFLICT,
+            "%s is one account's gamertag, and the username of %s; write gamertag:%s "
+            "or username:%s",
+            json_quote(text).text, json_quote(other).text, name, name);
+    }
+    *account = FIND_ROW(executor_tables(executor), account, .gamer = (gamer_id)gamer);
+    if (*account) return CODE_OK;
+    return PLAN_REFUSE(plan, CODE_NOT_FOUND,
+                       "no account goes by %s; \"search\" finds one by its start",
+                       json_quote(text).text);
+}
+
+/* Returns whether the word that stands for ACCOUNT in the command's usage is at fault. */
+static bool explain_account(struct admin_plan *plan, struct executor *executor)
+{
+    const char *usage = plan->command ? plan->command->usage : "";
+    const char *place = strstr(usage, "ACCOUNT");
+    const struct account_event *account = NULL;
+    if (!place) return false;
+    return plan_find_account(plan, executor, plan->words[place != usage], &account) != CODE_OK;
+}
+
+void explain_taken(struct admin_plan *plan, enum argument_name argument, struct span name)
+{
+    EXPLAIN(plan, "the %s %s is taken, whatever its case", argument_words.words[argument],
+            json_quote(name).text);
+}
+
+static void explain_taken_name(struct admin_plan *plan, const struct executor *executor)
+{
+    const struct request_context *context = &executor->context;
+    bool is_new = context->operation->handle == handle_admin_user;
+    bool is_username = is_new && NUMBER_OF(context, username) != 0;
     if (!is_username && NUMBER_OF(context, gamertag) == 0) {
-        EXPLAIN(plan, "an account has this id already, so it is not lost");
+        EXPLAIN(plan, "an account has this id already");
         return;
     }
-    EXPLAIN(plan, "the %s %s is taken, whatever its case; choose another",
-            is_username ? "username" : "gamertag",
-            json_quote(span_of(plan->words[is_username ? 0 : 1])).text);
+    enum argument_name taken = is_username ? ARG_username : ARG_gamertag;
+    explain_taken(plan, taken, executor->reader.private_texts[taken]);
 }
 
-/* Changes the explanation only if the request names an account or a board that is missing. */
+/* Changes the explanation only if the request names an achievement or a board that is missing. */
 static void explain_missing_name(struct admin_plan *plan, const struct request_context *context)
 {
-    if (IS_GIVEN(context, username) && NUMBER_OF(context, username) <= 0) {
-        explain_username(plan, context);
+    if (context->operation->handle == handle_admin_grant) {
+        explain_achievement(plan, context);
     } else if (IS_GIVEN(context, minimum)) {
         explain_board(plan, context, TEXT_OF(context, key));
     } else if (IS_GIVEN(context, entries)) {
@@ -155,9 +203,9 @@ static void explain_missing_name(struct admin_plan *plan, const struct request_c
     }
 }
 
-void explain_refusal(struct admin_plan *plan, const struct request_context *context,
-                     enum wire_code code)
+void plan_explain(struct admin_plan *plan, struct executor *executor, enum wire_code code)
 {
+    const struct request_context *context = &executor->context;
     for (size_t i = 0; i < COUNT_OF(fixed_explanations); i++) {
         if (fixed_explanations[i].code == code &&
             strcmp(fixed_explanations[i].operation, context->operation->name) == 0)
@@ -166,12 +214,16 @@ void explain_refusal(struct admin_plan *plan, const struct request_context *cont
 
     /* The explanations below are more specific, so they replace a fixed one. */
     const struct operation_parameter *faulty = faulty_parameter(context, code);
-    if (faulty)
+    bool may_be_account = code == CODE_NOT_FOUND || code == CODE_CONFLICT;
+    if (may_be_account && explain_account(plan, executor)) return;
+    if (faulty && faulty->name == ARG_id && plan->title.data)
+        EXPLAIN(plan, "a title's id must be 1 to 64 of " IDENTIFIER_RULE);
+    else if (faulty)
         explain_parameter(plan, faulty);
     else if (plan->title.data && context->title == 0 && code != CODE_INVALID_ARGUMENT)
         explain_title(plan, context);
     else if (code == CODE_NOT_FOUND)
         explain_missing_name(plan, context);
-    else if (code == CODE_CONFLICT && IS_GIVEN(context, username))
-        explain_taken_name(plan, context);
+    else if (code == CODE_CONFLICT && IS_GIVEN(context, gamertag))
+        explain_taken_name(plan, executor);
 }

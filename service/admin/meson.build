@@ -1,2 +1,2 @@
-plan_sources = files('assets.c', 'plan.c')
-admin_sources = files('commands.c', 'explanations.c')
+admin_sources = files('assets.c', 'commands.c', 'explanations.c', 'import.c', 'listing.c', 'plan.c',
+  'views.c')

@@ -6,6 +6,27 @@
 
 struct admin_plan;
 
+enum admin_option_id {
+    ADMIN_JSON,
+    ADMIN_REASON,
+    ADMIN_OPERATOR,
+    ADMIN_UNTIL,
+    ADMIN_LIMIT,
+    ADMIN_START,
+    ADMIN_CLOSED,
+    ADMIN_OPTION_COUNT,
+};
+
+struct admin_option {
+    const char *name;
+    const char *value; /* It is NULL if the option takes none. */
+    const char *help;
+};
+
+extern const struct admin_option admin_options[ADMIN_OPTION_COUNT];
+
+#define TAKES(option) (1U << ADMIN_##option)
+
 struct admin_command {
     const char *name;
     const char *usage; /* A word in brackets may be left out, and TITLE comes first. */
@@ -16,12 +37,21 @@ struct admin_command {
     enum wire_code (*prepare)(struct admin_plan *plan);
     /* Appends what the command prints for its result. It may be NULL. */
     void (*show)(const struct json *result, struct buffer *output);
-    /* Returns the cause to print after a refusal's code, or NULL. CNA's own commands have none. */
-    const char *(*cause_of)(enum wire_code code);
+    /* If it is set, it runs in place of the steps, within their transaction. */
+    enum wire_code (*run)(struct admin_plan *plan, struct executor *executor);
+    uint32_t options; /* It TAKES these, besides those that admin_options_of adds. */
+    bool needs_reason;
+    bool is_of_release_one; /* Scripts may give it a username that is another's gamertag. */
 };
 
 /* A command without a name ends them. */
-extern const struct admin_command commands[];
+extern const struct admin_command admin_commands[];
+
+/* Returns the command with this name, or NULL. */
+const struct admin_command *admin_command_named(const char *name);
+
+/* Returns a bit for each option that a command takes. */
+uint32_t admin_options_of(const struct admin_command *command);
 
 /* A step is one request of a plan. */
 struct admin_step {
@@ -32,23 +62,39 @@ struct admin_step {
     bool may_exist; /* If so, CONFLICT does not stop the plan. */
 };
 
+/* Start from zero, and set the first group. */
 struct admin_plan {
+    const char *operator_name; /* Without one, the command stays out of the operators' log. */
+    const char *reason;
+    const char *until;
+    const char *limit;
+    const char *start;
+    bool lists_closed;
+    bool prefers_username; /* See struct raw_arguments. */
+
     const struct admin_command *command;
     char **words; /* These follow the command's name, and end with NULL. */
     struct span title;
     ARRAY(struct admin_step) steps;
-    enum wire_code code; /* The steps ended with this. */
-    struct buffer output;
-    playlog_error cause;       /* If it has a message, that is printed after the code. */
-    playlog_error explanation; /* Otherwise this is printed, but only on a terminal. */
-    const char *warning;       /* A terminal is told this after a success, unless it is NULL. */
-    bool is_unexplained;       /* The command failed in a way that has no code. */
+    struct account_import *import;
+    enum wire_code code;  /* The steps ended with this. */
+    struct buffer result; /* After a success, this is a JSON object. */
+    playlog_error cause;  /* After a failure, this says why. */
+    const char *warning;  /* A terminal is told this after a success, unless it is NULL. */
+    bool was_ambiguous;   /* It took a username that is another account's gamertag. */
+    bool is_unexplained;  /* The command failed in a way that has no code. */
 };
 
-#define EXPLAIN(plan, ...) error_format(&(plan)->explanation, PLAYLOG_INVALID_ARGUMENT, __VA_ARGS__)
+#define EXPLAIN(plan, ...) error_format(&(plan)->cause, PLAYLOG_INVALID_ARGUMENT, __VA_ARGS__)
 
-/* Sets the explanation, and evaluates to the code. */
+/* Sets the cause, and evaluates to the code. */
 #define PLAN_REFUSE(plan, code, ...) (EXPLAIN((plan), __VA_ARGS__), (code))
+
+/* Checks a command's name and words, which end with NULL, and reads any input that it takes. */
+enum wire_code plan_prepare(struct admin_plan *plan, char **words);
+
+/* Carries out a prepared plan in a transaction of its own. */
+enum wire_code plan_execute(struct admin_plan *plan, struct executor *executor);
 
 void plan_free(struct admin_plan *plan);
 
@@ -80,8 +126,17 @@ enum wire_code plan_add_words(struct admin_plan *plan);
 /* Runs the steps of the plan `context` in a transaction, up to the first that is refused. */
 void plan_run(struct executor *executor, void *context);
 
+/* Finds the account that a word of the command names. Refusals: NOT_FOUND, CONFLICT. */
+enum wire_code plan_find_account(struct admin_plan *plan, struct executor *executor,
+                                 const char *name, const struct account_event **account);
+
+/* Explains that the argument `username` or `gamertag` is taken. */
+void explain_taken(struct admin_plan *plan, enum argument_name argument, struct span name);
+
+/* Shows any result as aligned text: a line for each value, and a table for each list. */
+void show_listing(const struct json *result, struct buffer *output);
+
 /* Explains why a step was refused with this code. Call it within the same transaction. */
-void explain_refusal(struct admin_plan *plan, const struct request_context *context,
-                     enum wire_code code);
+void plan_explain(struct admin_plan *plan, struct executor *executor, enum wire_code code);
 
 #endif

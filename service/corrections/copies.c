@@ -26,7 +26,7 @@ playlog_result forget_in_store(const struct locations *locations, bool is_served
                                playlog_error *error)
 {
     if (!is_served) return forget_gamer(locations, gamertag, forgotten, error);
-    return forget_on_server(locations->store.text, gamertag, &forgotten->was_known, error);
+    return forget_on_server(locations->store.text, gamertag, NULL, &forgotten->was_known, error);
 }
 
 static playlog_result clean_store(struct cleaning *job, const char *name, const char *path,

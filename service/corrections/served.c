@@ -3,6 +3,8 @@
 #include "engine/corrections/forget.h"
 #include "service/executor/executor.h"
 
+#include <stdio.h>
+
 playlog_result open_executor(struct executor *executor, const char *directory, playlog_error *error)
 {
     struct log *log = NULL;
@@ -13,6 +15,7 @@ playlog_result open_executor(struct executor *executor, const char *directory, p
 
 struct revoking {
     struct span parts;
+    struct span reason;
     uint32_t title;
     enum wire_code code;
 };
@@ -21,8 +24,11 @@ static void revoke_in_transaction(struct executor *executor, void *context)
 {
     struct revoking *revoking = context;
     struct span title = FIND_ROW(executor_tables(executor), title, .number = revoking->title)->id;
-    revoking->code = executor_command(executor, "admin.revoke", title,
-                                      &(struct raw_arguments){.parts = revoking->parts});
+    struct raw_arguments raw = {.parts = revoking->parts,
+                                .operator_name = span_of(operator_of_process()),
+                                .reason =
+                                    span_truncate(revoking->reason, PROTOCOL_REASON_SIZE_MAX)};
+    revoking->code = executor_command(executor, "admin.revoke", title, &raw);
 }
 
 playlog_result revoke_on_server(const char *directory, uint32_t title,
@@ -32,7 +38,10 @@ playlog_result revoke_on_server(const char *directory, uint32_t title,
     struct executor executor;
     playlog_result result = open_executor(&executor, directory, error);
     if (result == PLAYLOG_OK && !encoder_put(&parts, revocation)) result = fail_no_memory(error);
-    struct revoking revoking = {buffer_span(&parts.bytes), .title = title};
+    struct span reason = revocation->type == EVENT_award_revocation
+                             ? revocation->award_revocation.reason
+                             : revocation->rating_revocation.reason;
+    struct revoking revoking = {buffer_span(&parts.bytes), reason, .title = title};
     if (result == PLAYLOG_OK)
         result = executor_transact_retrying(&executor, revoke_in_transaction, &revoking, error);
     executor_close(&executor);
@@ -44,6 +53,7 @@ playlog_result revoke_on_server(const char *directory, uint32_t title,
 
 struct forgetting {
     struct span gamertag;
+    struct span reason;
     bool was_known;
 };
 
@@ -53,15 +63,16 @@ static void forget_in_transaction(struct executor *executor, void *context)
     struct argument_event gamer = {
         .number = names_find_any_case(&executor->state.gamers, forgetting->gamertag)};
     arguments_add(executor_begin_command(executor, "admin.forget", 0), ARG_gamertag, gamer);
+    executor_attribute(executor, span_of(operator_of_process()), forgetting->reason);
     forgetting->was_known = executor_run_request(executor) == CODE_OK;
 }
 
-playlog_result forget_on_server(const char *directory, const char *gamertag, bool *was_known,
-                                playlog_error *error)
+playlog_result forget_on_server(const char *directory, const char *gamertag, const char *reason,
+                                bool *was_known, playlog_error *error)
 {
     struct executor executor;
     struct erasures erasures = {.includes_finished = true};
-    struct forgetting forgetting = {span_of(gamertag), false};
+    struct forgetting forgetting = {span_of(gamertag), span_of(reason), false};
     playlog_result result = open_executor(&executor, directory, error);
     if (result == PLAYLOG_OK)
         result = executor_transact_retrying(&executor, forget_in_transaction, &forgetting, error);
@@ -72,5 +83,37 @@ playlog_result forget_on_server(const char *directory, const char *gamertag, boo
             (struct history){.log = executor.log, .uses_snapshots = true};
     *was_known = forgetting.was_known || erasures.has_removed_name;
     executor_close(&executor);
+    if (result == PLAYLOG_OK) executor_rebuild_index(directory);
     return result;
+}
+
+struct naming {
+    struct span name;
+    struct account_gamertag *gamertag;
+};
+
+static void name_in_transaction(struct executor *executor, void *context)
+{
+    struct naming *naming = context;
+    int64_t gamer = find_named_account(&executor->reader, &executor->state, naming->name);
+    (void)snprintf(naming->gamertag->text, sizeof naming->gamertag->text, "%.*s",
+                   SPAN_PRINT(names_get(&executor->state.gamers, gamer > 0 ? (gamer_id)gamer : 0)));
+}
+
+playlog_result resolve_account(const char *directory, const char **name,
+                               struct account_gamertag *gamertag, playlog_error *error)
+{
+    if (!strchr(*name, ':')) return PLAYLOG_OK;
+    struct executor executor;
+    struct naming naming = {span_of(*name), gamertag};
+    playlog_result result = open_executor(&executor, directory, error);
+    if (result == PLAYLOG_OK)
+        result = executor_transact_retrying(&executor, name_in_transaction, &naming, error);
+    executor_close(&executor);
+    TRY(result);
+    if (!gamertag->text[0])
+        return fail(error, PLAYLOG_NOT_FOUND, "no account goes by %s",
+                    json_quote(naming.name).text);
+    *name = gamertag->text;
+    return PLAYLOG_OK;
 }

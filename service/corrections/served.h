@@ -15,8 +15,16 @@ playlog_result open_executor(struct executor *executor, const char *directory,
 playlog_result revoke_on_server(const char *directory, uint32_t title,
                                 const struct event *revocation, playlog_error *error);
 
-/* Erases an account, and finishes all erasures. */
-playlog_result forget_on_server(const char *directory, const char *gamertag, bool *was_known,
-                                playlog_error *error);
+/* Erases an account, and finishes all erasures. The reason may be NULL. */
+playlog_result forget_on_server(const char *directory, const char *gamertag, const char *reason,
+                                bool *was_known, playlog_error *error);
+
+struct account_gamertag {
+    char text[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
+};
+
+/* Points a name such as "username:ann" at that account's gamertag, and leaves a bare name alone. */
+playlog_result resolve_account(const char *directory, const char **name,
+                               struct account_gamertag *gamertag, playlog_error *error);
 
 #endif

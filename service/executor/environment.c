@@ -5,14 +5,14 @@
 #include <stdio.h>
 
 /* An account whose username a salvage has lost goes by "lost-" and its gamertag. */
-static bool add_username(struct executor *executor, const struct account_event *account)
+struct span read_username(void *owner, const struct account_event *account)
 {
+    struct executor *executor = owner;
     struct span username = executor_read_note(executor, account->username_note);
-    if (username.size > 0) return names_add(&executor->usernames, username);
-    char substitute[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
-    (void)snprintf(substitute, sizeof substitute, "lost-%.*s",
+    if (username.size > 0) return username;
+    (void)snprintf(executor->lost_username, sizeof executor->lost_username, "lost-%.*s",
                    SPAN_PRINT(names_get(&executor->state.gamers, account->gamer)));
-    return names_add(&executor->usernames, span_of(substitute));
+    return span_of(executor->lost_username);
 }
 
 /* Usernames are notes, which no snapshot holds, so they are read when one is first needed. */
@@ -22,7 +22,7 @@ static bool read_new_usernames(struct executor *executor)
          gamer <= names_count(&executor->state.gamers); gamer++) {
         const struct account_event *account =
             FIND_ROW(executor_tables(executor), account, .gamer = gamer);
-        if (account ? !add_username(executor, account)
+        if (account ? !names_add(&executor->usernames, read_username(executor, account))
                     : !names_add(&executor->usernames, span_of("")))
             return false;
     }
@@ -41,18 +41,55 @@ static playlog_result inspect_usernames(struct transaction *view, void *owner)
 void executor_read_usernames(struct executor *executor)
 {
     playlog_error error; /* After a failure, a transaction reads whatever is left. */
-    log_inspect(executor->log, inspect_usernames, executor, &error);
+    if (!executor->index) log_inspect(executor->log, inspect_usernames, executor, &error);
 }
 
 gamer_id find_username(void *owner, struct span username)
 {
     struct executor *executor = owner;
+    if (executor->index) return state_index_find_username(executor->index, username);
     executor->has_failed |= !read_new_usernames(executor);
     for (gamer_id gamer; (gamer = names_find_any_case(&executor->usernames, username));) {
         if (FIND_ROW(executor_tables(executor), account, .gamer = gamer)) return gamer;
         names_blank(&executor->usernames, gamer);
     }
     return 0;
+}
+
+static bool starts_with(struct span name, struct span prefix)
+{
+    return name.size >= prefix.size &&
+           span_equal_ignoring_case((struct span){name.data, prefix.size}, prefix);
+}
+
+void executor_search_names(struct executor *executor, struct span prefix, gamer_visitor *visit,
+                           void *context)
+{
+    if (executor->index) {
+        state_index_search(executor->index, prefix, visit, context);
+        return;
+    }
+    const struct state *state = &executor->state;
+    for (gamer_id gamer = 1; gamer <= names_count(&state->gamers); gamer++) {
+        const struct account_event *account =
+            FIND_ROW(executor_tables(executor), account, .gamer = gamer);
+        bool is_match =
+            starts_with(names_get(&state->gamers, gamer), prefix) ||
+            (account && starts_with(executor_read_note(executor, account->username_note), prefix));
+        if (is_match && !visit(context, gamer)) return;
+    }
+}
+
+const char *operator_of_process(void)
+{
+    static const char *const variables[] = {"PLAYLOG_OPERATOR", "SUDO_USER", "LOGNAME", "USER",
+                                            "USERNAME"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *name = environment_get(variables[i]);
+        if (name && strlen(name) <= PROTOCOL_IDENTIFIER_SIZE_MAX && span_is_utf8(span_of(name)))
+            return name;
+    }
+    return "unknown";
 }
 
 static bool record(void *owner, const struct event *event)
@@ -72,13 +109,27 @@ static gamer_id add_gamer(struct executor *executor, struct span gamertag)
     return gamer;
 }
 
-static enum award_standing standing_of(const struct executor *executor, gamer_id gamer,
-                                       struct span key)
+enum award_standing executor_award_standing(struct executor *executor, uint32_t title,
+                                            gamer_id gamer, struct span key)
 {
-    const struct state *title = service_title(executor->state.service, executor->context.title);
-    const struct award *award = awards_find(&title->awards, gamer, key);
+    if (executor->index) return state_index_award(executor->index, title, gamer, key);
+    const struct awards *awards = &service_title(executor->state.service, title)->awards;
+    const struct award *award = awards_find(awards, gamer, key);
     if (!award) return AWARD_ABSENT;
     return award->is_revoked ? AWARD_REVOKED : AWARD_HELD;
+}
+
+static uint64_t count_awards(const struct executor *executor)
+{
+    if (executor->index) return state_index_count_awards(executor->index);
+    const struct service *service = executor->state.service;
+    uint64_t count = 0;
+    for (uint32_t title = 0; title < service->titles.count; title++) {
+        const struct awards *awards = &service->titles.items[title].awards;
+        for (uint32_t i = 0; i < awards->all.count; i++)
+            count += !awards->all.items[i].is_revoked;
+    }
+    return count;
 }
 
 static int64_t answer_query(void *owner, enum environment_query query, uint64_t number,
@@ -100,8 +151,10 @@ static int64_t answer_query(void *owner, enum environment_query query, uint64_t 
                           executor->reader.private_texts[ARG_text]);
     case QUERY_NEW_GAMER:
         return add_gamer(executor, executor->reader.private_texts[ARG_gamertag]);
+    case QUERY_AWARD_COUNT:
+        return (int64_t)count_awards(executor);
     case QUERY_AWARD:
-        return standing_of(executor, (gamer_id)number, id);
+        return executor_award_standing(executor, executor->context.title, (gamer_id)number, id);
     case QUERY_TITLE_GRANTS:
     case QUERY_MACHINE_GRANTS:
         return grants_count(&executor->ephemeral, (uint32_t)number, id);

@@ -1,5 +1,6 @@
 #include "service/executor/executor.h"
 
+#include "io/log/changes.h"
 #include "io/system.h"
 #include "io/system/program/memory.h"
 #include "projections/facts.h"
@@ -31,11 +32,74 @@ static bool prepare_to_serve(struct state *state)
     return true;
 }
 
+/* Folds what other executors have written. */
+static playlog_result catch_up(struct executor *executor, struct transaction *transaction,
+                               playlog_error *error)
+{
+    struct state *state = &executor->state;
+    struct log_cursor cursor = {.position = state->position};
+    struct batch batch = {0};
+    playlog_result result = PLAYLOG_OK;
+    executor->transaction = transaction; /* An index reads the usernames as it folds. */
+    while (result == PLAYLOG_OK && cursor.position < head_transaction_position(transaction)) {
+        result = head_transaction_read(transaction, &cursor, &batch);
+        for (uint32_t i = 0; result == PLAYLOG_OK && i < batch.commits.count; i++) {
+            result = state_fold_commit(state, &batch.commits.items[i], LOG_END);
+            if (result != PLAYLOG_OK)
+                result = fail_at_event(executor->log, result, state->position + 1, error);
+        }
+    }
+    executor->transaction = NULL;
+    batch_free(&batch);
+    return result;
+}
+
+static playlog_result follow_log(struct transaction *view, void *executor)
+{
+    playlog_error error;
+    return catch_up(executor, view, &error);
+}
+
+static struct username_reader usernames_of(struct executor *executor)
+{
+    return (struct username_reader){read_username, executor};
+}
+
+/* Opens the state on the index, and folds the rest of the log before anyone has to wait for that.
+ */
+static bool load_index(struct executor *executor, bool waits)
+{
+    playlog_error error;
+    executor->index =
+        state_index_open(executor->log, waits, usernames_of(executor), &executor->state);
+    if (executor->index && log_inspect(executor->log, follow_log, executor, &error) == PLAYLOG_OK &&
+        !state_index_is_outdated(executor->index)) {
+        executor->is_stale = false;
+        return true;
+    }
+    state_index_close(executor->index, false);
+    executor->index = NULL;
+    state_free(&executor->state);
+    return false;
+}
+
+static playlog_result prepare_for_whole_state(struct executor *executor, playlog_error *error)
+{
+    struct log_head head;
+    TRY(log_finish_checking(executor->log, error));
+    TRY(log_read_head(executor->log, &head, error));
+    executor->scrubs = head.scrubs;
+    return PLAYLOG_OK;
+}
+
 static playlog_result load(struct executor *executor, struct history *history, playlog_error *error)
 {
     struct state *state = &executor->state;
+    state_index_close(executor->index, false);
     state_free(state);
     names_free(&executor->usernames);
+    if (executor->prefers_index && load_index(executor, true)) return PLAYLOG_OK;
+    if (executor->prefers_index) TRY(prepare_for_whole_state(executor, error));
     TRY(history_load(history, LOG_END, state, error));
     if (!state->service && state->position > 0)
         return fail(error, PLAYLOG_INVALID_OPERATION, "%s is a game's store, not a server's",
@@ -47,8 +111,7 @@ static playlog_result load(struct executor *executor, struct history *history, p
     return PLAYLOG_OK;
 }
 
-playlog_result executor_open(struct executor *executor, struct log *log, struct rule_limits limits,
-                             playlog_error *error)
+static void init(struct executor *executor, struct log *log, struct rule_limits limits)
 {
     *executor = (struct executor){
         .log = log,
@@ -61,10 +124,70 @@ playlog_result executor_open(struct executor *executor, struct log *log, struct 
         .reader = {.find_username = find_username, .owner = executor},
     };
     random_bytes(&executor->appender.session, sizeof executor->appender.session);
-    struct history history = {.log = log, .uses_snapshots = true, .release_memory = memory_release};
+}
+
+/* A server does this now and then, on its thread for maintenance, so that commands have little to
+ * fold. */
+static void update_index(struct log *log)
+{
+    struct executor *follower = malloc(sizeof *follower);
+    if (!follower) return;
+    init(follower, log, DEFAULT_RULE_LIMITS);
+    if (load_index(follower, false)) state_index_close(follower->index, true);
+    state_free(&follower->state);
+    free(follower);
+}
+
+static playlog_result start(struct executor *executor, playlog_error *error)
+{
+    struct history history = {
+        .log = executor->log, .uses_snapshots = true, .release_memory = memory_release};
     TRY(load(executor, &history, error));
+    /* A command on the index must not pay for a snapshot. */
+    history.uses_snapshots = !executor->index;
     maintenance_init(&executor->maintenance, history, executor->state.position);
+    if (!executor->prefers_index) executor->maintenance.update_index = update_index;
     refolder_init(&executor->refolder, history, prepare_to_serve);
+    return PLAYLOG_OK;
+}
+
+playlog_result executor_open(struct executor *executor, struct log *log, struct rule_limits limits,
+                             playlog_error *error)
+{
+    init(executor, log, limits);
+    return start(executor, error);
+}
+
+playlog_result executor_open_indexed(struct executor *executor, struct log *log,
+                                     playlog_error *error)
+{
+    init(executor, log, DEFAULT_RULE_LIMITS);
+    executor->prefers_index = true;
+    return start(executor, error);
+}
+
+void executor_rebuild_index(const char *directory)
+{
+    struct path folder;
+    struct log *log = NULL;
+    playlog_error error;
+    if (path_format(&folder, &error, "%s/" INDEX_FOLDER, directory) != PLAYLOG_OK ||
+        file_status(folder.text).kind != FILE_DIRECTORY)
+        return;
+    struct executor *executor = malloc(sizeof *executor);
+    if (executor && log_open(directory, LOG_EXISTING, &log, &error) == PLAYLOG_OK) {
+        executor_open_indexed(executor, log, &error);
+        executor_close(executor);
+    }
+    free(executor);
+}
+
+static playlog_result write_index(struct transaction *view, void *context)
+{
+    struct executor *executor = context;
+    executor->transaction = view;
+    state_index_write(executor->log, executor->scrubs, usernames_of(executor), &executor->state);
+    executor->transaction = NULL;
     return PLAYLOG_OK;
 }
 
@@ -83,6 +206,10 @@ void executor_close(struct executor *executor)
     if (executor->written > 0) executor_transact(executor, end_session, NULL, &error);
     refolder_stop(&executor->refolder);
     bool is_exact = !executor->is_stale && !executor->is_provisional;
+    if (is_exact && executor->prefers_index && !executor->index &&
+        executor->state.position > SHORT_LOG_EVENTS)
+        log_inspect(executor->log, write_index, executor, &error);
+    state_index_close(executor->index, is_exact);
     maintenance_finish(&executor->maintenance, is_exact ? &executor->state : NULL);
     buffer_free(&executor->unsaved.bytes);
     state_free(&executor->state);
@@ -110,7 +237,7 @@ bool executor_must_settle(const struct executor *executor)
 {
     const struct state *state = &executor->state;
     bool can_wait = !executor->refold_reporter.report || state->position <= SHORT_LOG_EVENTS;
-    return can_wait && state_needs_history(state);
+    return can_wait && !executor->index && state_needs_history(state);
 }
 
 /* A failure leaves the outdated state, as one that is not reseeded would miss request IDs. */
@@ -129,7 +256,7 @@ static playlog_result settle(struct executor *executor, playlog_error *error)
 static bool poll_refolder(struct executor *executor)
 {
     const struct problem_reporter *reporter = &executor->refold_reporter;
-    if (executor_must_settle(executor)) return false;
+    if (executor->index || executor_must_settle(executor)) return false;
     playlog_error problem;
     bool is_ready = false;
     if (refolder_poll(&executor->refolder, &executor->state, &is_ready, &problem) != PLAYLOG_OK)
@@ -137,31 +264,20 @@ static bool poll_refolder(struct executor *executor)
     return is_ready;
 }
 
-/* Folds what other executors have written. */
-static playlog_result catch_up(struct executor *executor, struct transaction *transaction,
-                               playlog_error *error)
+/* Closing such an index deletes it, so the next try has the whole state. */
+static playlog_result fail_index(playlog_error *error)
 {
-    struct state *state = &executor->state;
-    struct log_cursor cursor = {.position = state->position};
-    struct batch batch = {0};
-    playlog_result result = PLAYLOG_OK;
-    while (result == PLAYLOG_OK && cursor.position < head_transaction_position(transaction)) {
-        result = head_transaction_read(transaction, &cursor, &batch);
-        for (uint32_t i = 0; result == PLAYLOG_OK && i < batch.commits.count; i++) {
-            result = state_fold_commit(state, &batch.commits.items[i], LOG_END);
-            if (result != PLAYLOG_OK)
-                result = fail_at_event(executor->log, result, state->position + 1, error);
-        }
-    }
-    batch_free(&batch);
-    return result;
+    return fail(error, PLAYLOG_QUEUE_FULL, "the index must be built again");
 }
 
 static playlog_result catch_up_and_work(struct transaction *transaction, void *context)
 {
     struct pending_work *pending = context;
     struct executor *executor = pending->executor;
-    TRY(catch_up(executor, transaction, pending->error));
+    playlog_result caught_up = catch_up(executor, transaction, pending->error);
+    if (executor->index && state_index_is_outdated(executor->index))
+        return fail_index(pending->error);
+    TRY(caught_up);
     pending->is_postponed = pending->may_postpone && executor_must_settle(executor);
     if (pending->is_postponed) return PLAYLOG_OK;
 
@@ -179,10 +295,12 @@ static playlog_result catch_up_and_work(struct transaction *transaction, void *c
     pending->has_worked = !executor->has_failed;
     /* Each event that was folded is in the batch, and the last request there has its reply. */
     assert(executor->has_failed ||
-           executor->state.position == head + executor->write_batch.events.count);
+           executor->state.position == head + write_batch_count(&executor->write_batch));
     assert(executor->has_failed || executor->context.has_failed ||
            executor->context.progress != RECORDED_REQUEST);
     executor->transaction = NULL;
+    if (executor->index && state_index_has_failed(executor->index))
+        return fail_index(pending->error);
     return executor->has_failed ? fail_no_memory(pending->error) : PLAYLOG_OK;
 }
 
@@ -266,7 +384,7 @@ playlog_result executor_transact(struct executor *executor, executor_work *work,
     playlog_result result = settle_and_work(&pending);
     if (result == PLAYLOG_OK) {
         tables_end_checkpoint(executor_tables(executor));
-        executor->written += executor->write_batch.events.count;
+        executor->written += write_batch_count(&executor->write_batch);
         maintenance_consider(&executor->maintenance, executor->state.position);
         refold_if_outdated(executor);
     } else {
@@ -341,7 +459,12 @@ struct span executor_read_note(struct executor *executor, uint64_t note)
 {
     assert(executor->transaction);
     struct span text = {0};
-    if (note_read(executor->transaction, &executor->write_batch.notes, note, &text) != PLAYLOG_OK)
+    const struct write_batch *batch = &executor->write_batch;
+    /* A note's number is its position, which tells the part of the batch that has it. */
+    uint64_t head = head_transaction_position(executor->transaction);
+    for (uint32_t i = batch->earlier.count; note > head && note <= head + batch->earlier_events;)
+        batch = &executor->write_batch.earlier.items[--i];
+    if (note_read(executor->transaction, &batch->notes, note, &text) != PLAYLOG_OK)
         return span_of("");
     return text;
 }

@@ -9,6 +9,7 @@
 #include "engine/history/refolder.h"
 #include "io/log/head_transaction.h"
 #include "service/executor/ephemeral.h"
+#include "service/index/index.h"
 #include "service/wire/argument_reader.h"
 
 struct executor {
@@ -20,6 +21,9 @@ struct executor {
      */
     bool is_provisional;
     struct encoder unsaved;
+    bool prefers_index;
+    struct state_index *index; /* If it is set, the state is on it, and has no boards or stats. */
+    uint64_t scrubs;           /* The log had so many before a whole state was loaded. */
     struct maintenance maintenance;
     struct refolder refolder;
     /* A server sets this, and then serves on while a thread refolds. Others refold at once. */
@@ -29,6 +33,7 @@ struct executor {
     struct write_batch write_batch;
     struct batch earlier_commits; /* They were last read to find a reply. */
     struct names usernames;       /* They are numbered by gamer_id, and read when first needed. */
+    char lost_username[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
     struct ephemeral_state ephemeral;
     struct request_context context;
     struct argument_reader reader;
@@ -50,6 +55,16 @@ struct executor {
 playlog_result executor_open(struct executor *executor, struct log *log, struct rule_limits limits,
                              playlog_error *error);
 void executor_close(struct executor *executor);
+
+/*
+ * Opens it for the commands of playlog-admin, on the index if that is current. If not, it loads the
+ * whole state, and closing writes the index.
+ */
+playlog_result executor_open_indexed(struct executor *executor, struct log *log,
+                                     playlog_error *error);
+
+/* Builds the index of a store that has had one, so that no command need do that. */
+void executor_rebuild_index(const char *directory);
 
 /* Reads all usernames ahead of a transaction that needs one, so that others need not wait. */
 void executor_read_usernames(struct executor *executor);
@@ -78,7 +93,7 @@ static inline struct tables *executor_tables(const struct executor *executor)
 /* Returns whether the transaction has events to commit. */
 static inline bool executor_has_written(const struct executor *executor)
 {
-    return executor->write_batch.events.count > 0;
+    return write_batch_count(&executor->write_batch) > 0;
 }
 
 /* Returns whether further requests should wait for the next transaction. */
@@ -127,6 +142,20 @@ void executor_put_result(struct executor *executor, struct span result, struct b
 
 /* Returns a note's text, which is empty if it is gone. It lasts until the next request is run. */
 struct span executor_read_note(struct executor *executor, uint64_t note);
+
+/* Returns an account's username, which lasts as a note's text does. `owner` is the executor. */
+struct span read_username(void *owner, const struct account_event *account);
+
+/* Returns whether a gamer has the award with this key in a title. */
+enum award_standing executor_award_standing(struct executor *executor, uint32_t title,
+                                            gamer_id gamer, struct span key);
+
+/* Visits the gamers who have a gamertag or a username that starts so, in any case. */
+void executor_search_names(struct executor *executor, struct span prefix, gamer_visitor *visit,
+                           void *context);
+
+/* Returns who runs this process, for the operators' log. */
+const char *operator_of_process(void);
 
 /* This is the environment of an executor's requests. Its owner is the executor. */
 extern const struct rule_environment executor_environment;

@@ -46,14 +46,28 @@ static const char *read_bytes(const char *text, const char *label, uint8_t *byte
     return !failure && found == size ? rest : NULL;
 }
 
+static const char *read_verifier(const char *text, struct verifier_parts *parts)
+{
+    const char *rest = read_number(text, "$argon2id$v=19$m=", &parts->memory_kib);
+    rest = read_number(rest, ",t=", &parts->passes);
+    rest = read_bytes(rest, ",p=1$", parts->salt, sizeof parts->salt);
+    return read_bytes(rest, "$", parts->hash, sizeof parts->hash);
+}
+
+bool verifier_is_usable(const char *text)
+{
+    struct verifier_parts parts = {0};
+    const char *rest = read_verifier(text, &parts);
+    return rest && !*rest && parts.passes >= 1 && parts.passes <= 16 &&
+           parts.memory_kib >= crypto_pwhash_argon2id_MEMLIMIT_MIN >> 10 &&
+           parts.memory_kib <= 1 << 20;
+}
+
 /* libsodium's own check gives the same failure for a lack of memory as for a wrong password. */
 enum password_verdict verifier_check(const struct password_verifier *verifier, struct span password)
 {
     struct verifier_parts parts = {0};
-    const char *rest = read_number(verifier->text, "$argon2id$v=19$m=", &parts.memory_kib);
-    rest = read_number(rest, ",t=", &parts.passes);
-    rest = read_bytes(rest, ",p=1$", parts.salt, sizeof parts.salt);
-    if (!read_bytes(rest, "$", parts.hash, sizeof parts.hash)) return PASSWORD_WRONG;
+    if (!read_verifier(verifier->text, &parts)) return PASSWORD_WRONG;
 
     uint8_t hash[sizeof parts.hash];
     if (crypto_pwhash_argon2id(hash, sizeof hash, password.size > 0 ? password.data : "",

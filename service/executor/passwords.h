@@ -17,6 +17,9 @@ struct password_verifier {
 /* Hashes a password. Returns false if memory ran out. */
 bool verifier_make(struct span password, struct password_verifier *verifier);
 
+/* Returns whether another system's verifier can be checked here, at a bearable cost. */
+bool verifier_is_usable(const char *text);
+
 enum password_verdict {
     PASSWORD_WRONG,
     PASSWORD_RIGHT,

@@ -75,6 +75,14 @@ static uint64_t copy_note(struct carrying *job, uint64_t number, const struct bu
     return copy;
 }
 
+uint64_t carry_text(struct carrying *job, uint64_t note)
+{
+    struct buffer body = {0};
+    uint64_t copy = note != 0 && read_note(job, note, &body) ? copy_note(job, note, &body) : 0;
+    buffer_free(&body);
+    return copy;
+}
+
 static bool are_names_free(struct carrying *job, struct span gamertag)
 {
     struct reader username = reader_of(buffer_span(&job->username));
@@ -275,6 +283,9 @@ static playlog_result carry_all(struct carrying *job, playlog_error *error)
     if (!list_changed_rows(job)) return fail_no_memory(error);
     TRY(take_steps(job, carry_row, job->rows.count, error));
     TRY(carry_table(job, TABLE_board_bounds, carry_bounds, error));
+    TRY(carry_table(job, TABLE_ban_terms, carry_ban_terms, error));
+    TRY(carry_table(job, TABLE_player_report, carry_report, error));
+    TRY(carry_table(job, TABLE_operator_action, carry_action, error));
     TRY(carry_table(job, TABLE_console_operator, carry_operator, error));
     return take_steps(job, carry_facts, job->changes->runs.count, error);
 }

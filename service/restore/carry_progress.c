@@ -74,6 +74,7 @@ static bool map_award(const struct carrying *job, struct event *event)
 {
     if (is_reset_in_backup(job, event->time)) return false;
     if (event->type == EVENT_award) return map_gamer(job, &event->award.gamer);
+    if (event->type == EVENT_granted_award) return map_gamer(job, &event->granted_award.gamer);
     return map_gamer(job, &event->synced_award.gamer) &&
            !is_backed_up(job, IDENTITY_OF(event->synced_award));
 }
@@ -175,6 +176,17 @@ static void carry_proof(struct carrying *job, struct proof_event it)
     PUT_BODY(job->context, proof, it);
 }
 
+static void carry_player_reset(struct carrying *job, struct player_reset_event it)
+{
+    if (!map_gamer(job, &it.gamer)) return;
+    it.title = job->context->title;
+    const struct player_reset_event *here =
+        table_find(job->context->tables, TABLE_player_reset, &it);
+    if (here && here->reset_at >= it.reset_at) return;
+    it.reset_position = next_position(job->context);
+    PUT_BODY(job->context, player_reset, it);
+}
+
 static void carry_fact(struct carrying *job, uint32_t their_title, struct event *event)
 {
     struct request_context *context = job->context;
@@ -192,6 +204,9 @@ static void carry_fact(struct carrying *job, uint32_t their_title, struct event 
     case EVENT_awards_reset:
         event->awards_reset.title = context->title;
         if (!is_reset_in_backup(job, event->time)) record_at_its_time(context, event);
+        break;
+    case EVENT_player_reset:
+        carry_player_reset(job, event->player_reset);
         break;
     case EVENT_award_revocation:
         carry_award_revocation(job, their_title, event);

@@ -86,4 +86,12 @@ static inline bool map_title(const struct carrying *job, uint32_t *number)
 carry_step carry_bounds;
 carry_step carry_facts;
 
+/* These steps take one of the rows of their table. */
+carry_step carry_ban_terms;
+carry_step carry_report;
+carry_step carry_action;
+
+/* Copies a note, and returns its number here, or 0 if there is none. */
+uint64_t carry_text(struct carrying *job, uint64_t note);
+
 #endif

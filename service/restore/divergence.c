@@ -59,6 +59,8 @@ static uint32_t title_of_fact(const struct event *event, const struct request_ev
     case EVENT_synced_stat:
     case EVENT_sync_cursor:
     case EVENT_awards_reset:
+    case EVENT_granted_award:
+    case EVENT_player_reset:
     case EVENT_award_revocation:
     case EVENT_rating_revocation:
     case EVENT_proof_rule:

@@ -47,6 +47,7 @@ enum environment_query {
     QUERY_SAME_TEXT,      /* Is the private argument `text` the same as this note? */
     QUERY_NEW_GAMER,      /* Adds the private argument `gamertag`, and gives its new gamer id. */
     QUERY_AWARD,          /* What award_standing has this gamer's award with the key `id`? */
+    QUERY_AWARD_COUNT,    /* How many awards are held, in all titles? */
     QUERY_TITLE_GRANTS,   /* How many relay grants does this title have? */
     QUERY_MACHINE_GRANTS, /* How many relay grants does this machine have? */
 };

@@ -5,6 +5,7 @@ test_sources += files(
   'guide/guide_test.c',
   'guide/guide_trouble_test.c',
   'idle_test.c',
+  'moderation_test.c',
   'names_test.c',
   'outbox_test.c',
   'progress_test.c',

@@ -6,10 +6,9 @@ describer = static_library('describer', 'main.c', 'program.c',
 tool_tables = {'objects': tool.extract_objects(command_sources)}
 described = {'playlog': {'section': '1', 'tables': tool_tables}}
 if is_variable('playlogd')
-  admin_tables = {'objects': playlog_admin.extract_objects(admin_sources)}
   described += {
     'playlogd': {'section': '8', 'tables': {'link_with': transport}},
-    'playlog-admin': {'section': '8', 'tables': admin_tables},
+    'playlog-admin': {'section': '8', 'tables': {'link_with': [executor, rules]}},
   }
 endif
 

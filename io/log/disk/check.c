@@ -103,6 +103,23 @@ playlog_result check_trees(struct data_file *file, uint64_t visible_transaction,
     return lmdb_check_trees(file, &file->newer, &options, error);
 }
 
+/* Checks the pages that a commit will change: the free list, and the end of each kind of record. */
+static playlog_result check_ends(struct data_file *file, playlog_error *error)
+{
+    static const enum record_kind kinds[] = {RECORD_NAMES, RECORD_NOTE};
+    struct log_head head;
+    struct buffer value = {0};
+    playlog_result result = find_newest_head(file, &head, error);
+    for (size_t i = 0; i < COUNT_OF(kinds) && result == PLAYLOG_OK; i++) {
+        struct record_key end = record_key_of(kinds[i], UINT64_MAX);
+        result = lmdb_record_read(file, &file->newer, record_key_span(&end), &value, error);
+    }
+    buffer_free(&value);
+    TRY(result);
+    struct tree_check_options options = {.skips_records = true};
+    return lmdb_check_trees(file, &file->newer, &options, error);
+}
+
 /*
  * Where opening pads the file with zeros, that would change a damaged file and hide that it was cut
  * short, so it is checked first. A writer would pad it too, so if the size holds, none has run.
@@ -133,7 +150,10 @@ static playlog_result check_in_transaction(struct log *log, struct data_file *fi
 {
     struct transaction transaction = {.log = log, .error = error};
     TRY(log->backend->begin(&transaction, locks));
-    playlog_result result = check_trees(file, locks ? transaction.id - 1 : transaction.id, error);
+    uint64_t visible = locks ? transaction.id - 1 : transaction.id;
+    playlog_result result = environment_of(log)->checks_only_ends
+                                ? check_ends(file, error)
+                                : check_trees(file, visible, error);
     log->backend->end(&transaction);
     return add_store_to_error(log, result, error);
 }
@@ -146,4 +166,16 @@ playlog_result check_pages(struct environment *environment, struct data_file *fi
 
     /* A commit may have been changing the meta pages, so check again under the write lock. */
     return check_in_transaction(&environment->log, file, true, error);
+}
+
+playlog_result log_finish_checking(struct log *log, playlog_error *error)
+{
+    struct environment *environment = environment_of(log);
+    struct data_file file;
+    if (!environment->checks_only_ends) return PLAYLOG_OK;
+    environment->checks_only_ends = false;
+    TRY(data_file_open(&file, environment->data_path.text, OPEN_TO_READ, error));
+    playlog_result result = check_pages(environment, &file, error);
+    data_file_close(&file);
+    return result;
 }

@@ -24,6 +24,7 @@ struct environment {
     struct path data_path;
     unsigned flags;
     bool is_served;
+    bool checks_only_ends;  /* See log_open_briefly. */
     int write_refusal;      /* If it is open only for reading, this errno value says why. */
     MDB_env *handle;        /* It is NULL after a failure that LMDB does not recover from. */
     struct shared_lock map; /* Transactions share it; moving or reopening the map owns it. */

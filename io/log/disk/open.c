@@ -174,8 +174,14 @@ static playlog_result open_files(struct environment *environment, enum log_openi
     return directory_sync_upward(log_directory(log), error);
 }
 
+enum log_use {
+    USE_OF_GAME,
+    USE_OF_SERVER,
+    USE_OF_COMMAND,
+};
+
 static playlog_result open_first(const struct path *directory, enum log_opening opening,
-                                 bool is_served, struct environment **environment,
+                                 enum log_use use, struct environment **environment,
                                  playlog_error *error)
 {
     struct path data;
@@ -183,7 +189,8 @@ static playlog_result open_first(const struct path *directory, enum log_opening 
     for (int tries = 1;; tries++) {
         *environment = allocate(directory, &data);
         if (!*environment) return fail_no_memory(error);
-        (*environment)->is_served = is_served;
+        (*environment)->is_served = use != USE_OF_GAME;
+        (*environment)->checks_only_ends = use == USE_OF_COMMAND;
         playlog_result result = open_files(*environment, opening, error);
         if (result == PLAYLOG_OK) return PLAYLOG_OK;
         /* The checks mean nothing if the file was swapped between them. */
@@ -194,7 +201,7 @@ static playlog_result open_first(const struct path *directory, enum log_opening 
     }
 }
 
-static playlog_result open_log(const char *directory, enum log_opening opening, bool is_served,
+static playlog_result open_log(const char *directory, enum log_opening opening, enum log_use use,
                                struct log **log, playlog_error *error)
 {
     *log = NULL;
@@ -211,7 +218,7 @@ static playlog_result open_log(const char *directory, enum log_opening opening, 
     while (found && strcmp(found->log.directory.text, resolved.text) != 0)
         found = found->next;
     if (!found)
-        result = open_first(&resolved, opening, is_served, &found, error);
+        result = open_first(&resolved, opening, use, &found, error);
     else if (opening == LOG_CREATE && found->write_refusal != 0)
         result = fail_lmdb(&found->log, found->write_refusal, "write to", error);
     if (result == PLAYLOG_OK) {
@@ -228,12 +235,17 @@ static playlog_result open_log(const char *directory, enum log_opening opening, 
 playlog_result log_open(const char *directory, enum log_opening opening, struct log **log,
                         playlog_error *error)
 {
-    return open_log(directory, opening, false, log, error);
+    return open_log(directory, opening, USE_OF_GAME, log, error);
 }
 
 playlog_result log_open_served(const char *directory, struct log **log, playlog_error *error)
 {
-    return open_log(directory, LOG_CREATE, true, log, error);
+    return open_log(directory, LOG_CREATE, USE_OF_SERVER, log, error);
+}
+
+playlog_result log_open_briefly(const char *directory, struct log **log, playlog_error *error)
+{
+    return open_log(directory, LOG_CREATE, USE_OF_COMMAND, log, error);
 }
 
 void environment_release(struct log *log)

@@ -85,6 +85,11 @@ static playlog_result purge_folder(const struct purge *purge, struct log *log, c
     return result == PLAYLOG_OK ? file_sync(directory.text, purge->error) : result;
 }
 
+playlog_result purge_index(struct log *log, playlog_error *error)
+{
+    return purge_folder(&(struct purge){.error = error}, log, INDEX_FOLDER);
+}
+
 playlog_result purge_caches(struct log *log, playlog_error *error)
 {
     TRY(purge_folder(&(struct purge){.error = error}, log, "snapshots"));

@@ -22,4 +22,7 @@ playlog_result purge_caches(struct log *log, playlog_error *error);
 playlog_result purge_tapes(struct log *log, const struct names *sessions, struct span text,
                            playlog_error *error);
 
+/* Deletes a server's index. Do that after the log has lost the text, or a new one would have it. */
+playlog_result purge_index(struct log *log, playlog_error *error);
+
 #endif

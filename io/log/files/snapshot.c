@@ -15,9 +15,8 @@ enum {
     IMAGE_BYTES_MAX = INT32_MAX
 };
 
-/* Identifies the commit at a position. A snapshot's frame keeps that as its `previous`. */
-static playlog_result identify_commit(struct log *log, uint64_t position, struct digest *identity,
-                                      playlog_error *error)
+playlog_result identify_commit(struct log *log, uint64_t position, struct digest *identity,
+                               playlog_error *error)
 {
     struct scan scan = scan_after(log, position - 1);
     const struct commit *commit = NULL;

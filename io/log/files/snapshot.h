@@ -4,6 +4,10 @@
 
 #include "io/log/log.h"
 
+/* Identifies the commit at a position, so that a cache can tell whether it belongs to this log. */
+playlog_result identify_commit(struct log *log, uint64_t position, struct digest *identity,
+                               playlog_error *error);
+
 /*
  * Stores the image of the state at `position`, and deletes all but the two newest snapshots. If
  * someone has been erased since then it holds their name, and is dropped instead.

@@ -116,15 +116,9 @@ enum wire_code handle_admin_import(struct request_context *context)
 enum wire_code handle_admin_inspect(struct request_context *context)
 {
     const struct service *service = context->state->service;
-    uint64_t earned = 0;
-    for (uint32_t title = 0; title < service->titles.count; title++) {
-        const struct awards *awards = &service->titles.items[title].awards;
-        for (uint32_t i = 0; i < awards->all.count; i++)
-            earned += !awards->all.items[i].is_revoked;
-    }
     json_put_uint(result_key(context, "accounts"), ALL_ROWS(context->tables, account).count);
     json_put_uint(result_key(context, "titles"), service->titles.count);
     json_put_uint(result_key(context, "tokens"), ALL_ROWS(context->tables, family).count);
-    json_put_uint(result_key(context, "earned"), earned);
+    json_put_int(result_key(context, "earned"), QUERY(context, AWARD_COUNT, 0));
     return CODE_OK;
 }

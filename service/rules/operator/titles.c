@@ -253,6 +253,7 @@ static bool has_all_notes(const struct request_context *context, const struct as
 enum wire_code handle_admin_asset(struct request_context *context)
 {
     if (context->title == 0) return CODE_CONFLICT;
+    json_put_string(result_key(context, "hash"), TEXT_OF(context, hash));
     struct asset_event asset = {context->title, TEXT_OF(context, hash), NUMBER_OF(context, mime),
                                 COUNT_IN(context, bytes), 0};
     const struct asset_event *own = table_find(context->tables, TABLE_asset, &asset);

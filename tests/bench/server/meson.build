@@ -3,6 +3,7 @@ bench_server_sources = files(
   '../../service/support/posix/certificate.c',
   '../../service/support/posix/sockets.c',
   '../../service/support/posix/tls.c',
+  'commands.c',
   'load.c',
   'players.c',
   'population.c',
@@ -12,7 +13,8 @@ bench_server_sources = files(
 )
 bench_server = declare_dependency(
   sources: bench_server_sources,
-  compile_args: '-DSERVER_PATH="@0@"'.format(playlogd.full_path()),
+  compile_args: ['-DSERVER_PATH="@0@"'.format(playlogd.full_path()),
+    '-DADMIN_PATH="@0@"'.format(playlog_admin.full_path())],
   dependencies: [wire_parsing, service_core, openssl, dependency('libevent_openssl')])
 if has_online
   bench_server = declare_dependency(

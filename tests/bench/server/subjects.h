@@ -28,6 +28,15 @@ measurement measure_voice_delay; /* It is from a sound's capture until it is han
 measurement measure_voice_update; /* It is the 99th percentile, while all the others talk. */
 measurement measure_voice_loss;   /* It counts the frames that are lost while everyone talks. */
 
+/* These are in commands.c. A command's baseline is the same on a store of ten accounts. */
+enum command_variant {
+    COMMANDS_ALONE,
+    COMMANDS_BESIDE_SERVER,
+};
+
+measurement measure_admin_command; /* It is the mean of `count` runs of playlog-admin in a row. */
+measurement measure_admin_import;  /* The passwords are hashed already. */
+
 /* This is in sync_memory.c. Its baseline is the memory after a hundredth of the ratings. */
 measurement measure_sync_memory;
 

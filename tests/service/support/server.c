@@ -251,7 +251,11 @@ void expect_admin_refusal(const char *line, const char *input, const char *const
     const char *command = "playlog-admin";
     for (; *words; words++)
         command = text("%s %s", command, *words);
-    cr_expect(run->status == 1 && !*run->out && strcmp(run->err, text("%s\n", line)) == 0,
+    const char *start = text("%s: ", line);
+    bool has_cause =
+        strncmp(run->err, start, strlen(start)) == 0 && strlen(run->err) > strlen(start) + 1;
+    bool is_one_line = strchr(run->err, '\n') == run->err + strlen(run->err) - 1;
+    cr_expect(run->status == 1 && !*run->out && has_cause && is_one_line,
               "%s <<< %.200s\n  exited with %d and said %s%s  wanted %s", command, input,
               run->status, run->out, run->err, line);
 }

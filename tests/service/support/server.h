@@ -91,7 +91,10 @@ const char *run_admin_for_output(const char *input, const char *const *words);
 #define admin(...) run_admin_for_output("", WORDS(__VA_ARGS__))
 #define admin_fed(input, ...) run_admin_for_output((input), WORDS(__VA_ARGS__))
 
-/* It must exit with 1, and print nothing but this line on standard error. */
+/* Adds --json, and gives the result. */
+#define admin_json(...) json_of(span_of(admin(__VA_ARGS__, "--json")))
+
+/* It must exit with 1, and print only one line, on standard error: this code and a cause. */
 void expect_admin_refusal(const char *line, const char *input, const char *const *words);
 #define admin_refused(line, input, ...) expect_admin_refusal((line), (input), WORDS(__VA_ARGS__))
 

@@ -1,4 +1,4 @@
-/* What playlog-admin tells a person at a terminal. The other tests hold it to what scripts get. */
+/* The causes that playlog-admin gives, and what it tells only a person at a terminal. */
 #include "tests/service/tool/operator.h"
 
 #include <playlog/client.h>
@@ -32,9 +32,8 @@ static const char *on_terminal(int status, const char *input, const char *const 
     return text("%.*s", (int)size, shown);
 }
 
-#define expect_explanation(code, explanation, input, ...)                                  \
-    assert_contains(on_terminal(1, (input), WORDS(__VA_ARGS__)), code "\r\nplaylog-admin:" \
-                                                                      " " explanation)
+#define expect_explanation(code, explanation, input, ...) \
+    assert_contains(on_terminal(1, (input), WORDS(__VA_ARGS__)), code ": " explanation)
 
 Test(admin_explanations, a_wrong_command_line_is_shown_the_right_one)
 {
@@ -70,8 +69,11 @@ Test(admin_explanations, a_refused_account_is_told_which_value_is_at_fault)
                        "ANN", "Bo");
     expect_explanation("CONFLICT", "the gamertag \"skipper\" is taken", password, DATABASE, "user",
                        "bo", "skipper");
-    expect_explanation("NOT_FOUND", "no account has the username \"Skipper\"; that is a gamertag",
-                       "", DATABASE, "ban", "Skipper");
+    expect_explanation("NOT_FOUND", "no account goes by \"Skip\"", "", DATABASE, "ban", "Skip");
+    admin_fed(password, "user", "skipper", "Bo");
+    expect_explanation("CONFLICT",
+                       "\"Skipper\" is one account's gamertag, and the username of \"Bo\"", "",
+                       DATABASE, "ban", "Skipper");
     expect_explanation("INVALID_ARGUMENT", "name must be one of communication, ", "", DATABASE,
                        "privilege", "ann", "chat", "blocked");
     expect_explanation("INVALID_ARGUMENT", "communication, profileViewing and", "", DATABASE,

@@ -1,5 +1,7 @@
 #include "tests/service/tool/operator.h"
 
+#include "service/executor/passwords.h"
+
 void operated_enter(void)
 {
     service_enter();
@@ -31,4 +33,12 @@ const char *ratings_on(const struct player *reader, const char *board, int mode)
     const struct json *page =
         ok(reader, "leaderboards.read", "{'key':'%s','mode':%d,'start':0,'size':10}", board, mode);
     return each_at(page, "entries", "rating");
+}
+
+const char *lines_of_accounts(uint32_t count)
+{
+    struct password_verifier verifier;
+    cr_assert(verifier_make(span_of(IMPORTED_PASSWORD), &verifier));
+    return repeated(text("{'username':'user#','gamertag':'Tag#','verifier':'%s'}\n", verifier.text),
+                    "", count);
 }

@@ -16,6 +16,10 @@ const char *send_rating(const struct player *player, const char *board, int mode
 /* Returns the ratings on a board, in rank order and with spaces between. */
 const char *ratings_on(const struct player *reader, const char *board, int mode);
 
+/* Returns lines for `import`: the usernames user0, user1 and so on, with the gamertags Tag0... */
+const char *lines_of_accounts(uint32_t count);
+#define IMPORTED_PASSWORD "imported-in-bulk"
+
 #define ON_STORE "--store", DATABASE
 #define ON_GAME ON_STORE, "--game", GAME
 

@@ -1,0 +1,1 @@
+index_sources = files('index.c', 'index_file.c')

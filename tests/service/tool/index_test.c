@@ -1,0 +1,154 @@
+/*
+ * Commands on a log that is long enough to have an index. Each test ends with a replay on the whole
+ * state, which would differ wherever the index had misled a command.
+ */
+#include "tests/recovery/search.h"
+#include "tests/service/tool/operator.h"
+
+#include <unistd.h>
+
+#define INDEX_FILE DATABASE "/index/rows.mdb"
+#define SEAL_FILE DATABASE "/index/seal"
+
+enum {
+    ACCOUNTS = 1700
+};
+
+static void indexed_enter(void)
+{
+    operated_enter();
+    admin_fed(lines_of_accounts(ACCOUNTS), "import", "-");
+    cr_assert_eq(file_status(INDEX_FILE).kind, FILE_REGULAR);
+}
+
+SERVICE_SUITE_FROM(operators_index, indexed_enter);
+
+static struct player imported(int number)
+{
+    struct player account = {text("Tag%d", number), text("user%d", number),
+                             .password = IMPORTED_PASSWORD};
+    account.id = string_at(admin_json("account", account.gamertag), "id");
+    return signed_in(&account, GAME);
+}
+
+static const char *all_views(void)
+{
+    return text("%s\n%s\n%s\n%s\n%s\n%s\n%s\n%s", admin("inspect"),
+                admin("accounts", "--limit", "4"), admin("search", "tag169"),
+                admin("account", "Tag1"), admin("account", "user2"), admin("reports"),
+                admin("actions"), admin("inspect-online", GAME));
+}
+
+/* The first command loads the whole state and builds a new index, which the others read. */
+static void expect_same_views_when_rebuilt(void)
+{
+    const char *followed = all_views();
+    file_remove(INDEX_FILE);
+    expect_text(all_views(), followed);
+}
+
+Test(operators_index, commands_see_what_the_server_has_done_and_it_sees_theirs)
+{
+    /* A new index would be a new file, which this link would not lead to. */
+    cr_assert_eq(link(INDEX_FILE, "first"), 0);
+    struct player one = imported(1);
+    struct player two = imported(2);
+    ok(&one, "achievements.award", "{'key':'win'}");
+    ok(&two, "achievements.award", "{'key':'win'}");
+    ok(&two, "playlog.reportPlayer", "{'gamertag':'Tag1','kind':'name','text':'look'}");
+    for (int i = 0; i < 12; i++)
+        send_rating_ok(&one, "best", 0, 40 + i);
+    host_session(&two, "{}");
+    store_tool("revoke", "Tag2", "win", "--reason", "cheat");
+
+    admin_refused("CONFLICT", "", "grant", GAME, "user1", "win", "--reason", "held");
+    admin("grant", GAME, "Tag1", "finish", "--reason", "lost");
+    admin_refused("CONFLICT", "12345678\n", "user", "USER7", "New");
+    admin_refused("CONFLICT", "12345678\n", "user", "new", "tag7");
+    struct player late = new_player("Late");
+    admin_fed("another password\n", "password", "Late");
+    refused("UNAUTHENTICATED", &late, "auth.ping", "{}");
+    admin("display-name", "Tag1", "First");
+    admin("picture", "Tag1", import_png(GAME, 24));
+    admin("provision", GAME, "title");
+    seed_row("best", &two, 5);
+    admin("bounds", GAME, "best", "0", "45");
+    admin("ban", "Tag2", "boards", "--until", "1d");
+    server_restart(); /* A running server would take its time to rank so long a log anew. */
+    expect_text(ratings_on(&one, "best", 0), "45");
+    admin("reset-online", GAME);
+    admin("close-report", sorted_at(admin_json("reports", "Tag1"), "reports.0.report"));
+    admin("unban", "Tag2");
+    admin("expire-access", "Tag2");
+    expect_text(admin("inspect"), text("%d\n2\n2\n2", ACCOUNTS + 1));
+    admin("reset-player", GAME, "Tag1", "--reason", "asked");
+    admin("grant", GAME, "Tag2", "win", "--reason", "honest");
+    expect_text(admin("inspect"), text("%d\n2\n2\n1", ACCOUNTS + 1));
+    cr_expect_eq(file_status("first").modified, file_status(INDEX_FILE).modified);
+    expect_same_views_when_rebuilt();
+}
+
+Test(operators_index, a_command_reads_nothing_of_the_history_before_the_index)
+{
+    server_stop();
+    struct buffer original = {0};
+    playlog_error error;
+    assert_ok(file_read(DATABASE "/data.mdb", SIZE_MAX, &original, &error));
+    directory_remove_tree(DATABASE "/snapshots");
+    spoil_every_copy_of("Tag900");
+    admin("privilege", "Tag5", "trade", "blocked");
+    expect_at(admin_json("account", "user5"), "restrictions.trade", "'blocked'");
+
+    file_remove(SEAL_FILE);
+    admin_refused("INTERNAL_ERROR", "", "account", "user5");
+    write_file(DATABASE "/data.mdb", buffer_span(&original));
+    buffer_free(&original);
+    server_restart();
+}
+
+Test(operators_index, one_that_is_damaged_outdated_or_of_another_history_is_built_again)
+{
+    struct player one = imported(1);
+    ok(&one, "achievements.award", "{'key':'win'}");
+    const char *shown = admin("account", "Tag1");
+    write_file(INDEX_FILE, span_of(repeated("not an index", " ", 1000)));
+    expect_text(admin("account", "Tag1"), shown);
+
+    write_quoted("title/GamerServices/Achievements.json",
+                 "[{'key':'won','formerKeys':['win'],'score':20}]");
+    admin("provision", GAME, "title");
+    admin_refused("CONFLICT", "", "grant", GAME, "Tag1", "won", "--reason", "held");
+    admin("reset-earned", GAME);
+    admin("grant", GAME, "Tag1", "win", "--reason", "lost");
+
+    server_tool("backup", "-o", "other");
+    admin_fed(repeated("{'username':'u#','gamertag':'G#','password':'12345678'}", "\n", 20),
+              "import", "-");
+    write_quoted("others",
+                 repeated("{'username':'v#','gamertag':'H#','password':'12345678'}", "\n", 30));
+    cr_assert_eq(run_program(ADMIN_PATH, "", WORDS("other", "import", "others"))->status, 0);
+    directory_remove_tree("other/index");
+    cr_assert_eq(rename(DATABASE "/index", "other/index"), 0);
+    cr_expect_eq(run_program(ADMIN_PATH, "", WORDS("other", "account", "G1"))->status, 1);
+    cr_expect_eq(run_program(ADMIN_PATH, "", WORDS("other", "account", "H1"))->status, 0);
+}
+
+Test(operators_index, sign_ins_expire_in_it_and_an_erasure_leaves_nothing_there)
+{
+    struct player erased = new_player("Quillfeather");
+    imported(1);
+    file_remove(INDEX_FILE);
+    expect_at(admin_json("inspect"), "tokens", "2");
+    cr_assert_not_null(file_holding(DATABASE "/index", "quillfeather"));
+    server_tool("forget", "Quillfeather", "--yes");
+    cr_expect_eq(file_status(INDEX_FILE).kind, FILE_REGULAR);
+    for (const char *const *trace = WORDS("Quillfeather", "quillfeather", erased.id); *trace;
+         trace++)
+        cr_expect_null(file_holding(DATABASE, *trace), "%s", *trace);
+
+    pass_days(31);
+    imported(2);
+    expect_at(admin_json("inspect"), "tokens", "1");
+    admin("revoke-user", "Tag1");
+    new_account("Quillfeather");
+}
