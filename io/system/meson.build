@@ -9,7 +9,7 @@ endif
 # These do to the process what a program may do, and a library must not.
 program_sources = files('program/child.c', 'program/interrupt.c')
 program_libraries = []
-foreach name : ['child', 'listener', 'local_time', 'memory', 'sandbox', 'terminal']
+foreach name : ['child', 'listener', 'local_time', 'memory', 'sandbox', 'terminal', 'user']
   program_sources += files('program' / system_folder / name + '.c')
 endforeach
 if is_windows

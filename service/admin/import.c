@@ -96,8 +96,6 @@ static enum wire_code take_account(struct admin_plan *plan, const struct json *o
     const struct vocabulary members =
         VOCABULARY("username", "gamertag", "password", "verifier", "id");
     struct account_import *import = plan->import;
-    if (!json_is(object, JSON_OBJECT))
-        return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT, "each line must be one JSON object");
     for (const struct json *it = json_first(object); it; it = json_next(it)) {
         if (vocabulary_find(&members, json_name(it)) < 0)
             return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
@@ -121,6 +119,10 @@ static enum wire_code take_line(struct admin_plan *plan, struct span text, uint3
     if (import->count == ACCOUNTS_MAX) {
         EXPLAIN(plan, "a file has at most %d accounts", ACCOUNTS_MAX);
         return refuse_line(plan, line, CODE_LIMIT_EXCEEDED);
+    }
+    if (text.data[0] != '{') {
+        EXPLAIN(plan, "each line must be one JSON object, with no list around them");
+        return refuse_line(plan, line, CODE_INVALID_ARGUMENT);
     }
     struct json_document document;
     struct json_options options = {.size_max = LINE_SIZE_MAX, .first_line = line};

@@ -6,7 +6,6 @@
 
 #include <playlog/client.h>
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -226,6 +225,7 @@ static bool report(const struct admin_plan *plan, enum wire_code code, bool is_j
 int main(int count, char **arguments)
 {
     static struct admin_plan plan;
+    if (!terminal_start(&count, &arguments)) return EXIT_FAILURE;
     if (count == 2 && strcmp(arguments[1], "--help") == 0) {
         print_help();
         return EXIT_SUCCESS;
@@ -234,7 +234,6 @@ int main(int count, char **arguments)
         puts("playlog-admin " PLAYLOG_VERSION);
         return EXIT_SUCCESS;
     }
-    (void)signal(SIGXFSZ, SIG_IGN);
     struct command_line line = {.words = arguments + 1};
     enum wire_code code = CODE_INTERNAL_ERROR;
     if (system_start(&plan.cause) == PLAYLOG_OK) code = prepare(&plan, &line, count - 1);

@@ -1,5 +1,6 @@
 /* What handlers get from an executor besides the stored state. */
 #include "io/system.h"
+#include "io/system/program/user.h"
 #include "service/executor/executor.h"
 
 #include <stdio.h>
@@ -82,12 +83,12 @@ void executor_search_names(struct executor *executor, struct span prefix, gamer_
 
 const char *operator_of_process(void)
 {
-    static const char *const variables[] = {"PLAYLOG_OPERATOR", "SUDO_USER", "LOGNAME", "USER",
-                                            "USERNAME"};
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *name = environment_get(variables[i]);
-        if (name && strlen(name) <= PROTOCOL_IDENTIFIER_SIZE_MAX && span_is_utf8(span_of(name)))
-            return name;
+    const char *const names[] = {environment_get("PLAYLOG_OPERATOR"), environment_get("SUDO_USER"),
+                                 user_login_name()};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct span name = span_of(names[i]);
+        if (name.size > 0 && name.size <= PROTOCOL_IDENTIFIER_SIZE_MAX && span_is_utf8(name))
+            return names[i];
     }
     return "unknown";
 }

@@ -22,7 +22,7 @@ static void put_minute(struct buffer *out, int64_t unix_time)
 {
     struct date date =
         date_of_day(day_of(PLAYLOG_TICKS_UNIX_EPOCH) + (uint32_t)(unix_time / A_DAY));
-    put_int_token(out, date.year);
+    put_uint_token(out, (uint64_t)date.year);
     put_two_digits(out, '-', date.month);
     put_two_digits(out, '-', date.day);
     put_two_digits(out, 'T', unix_time % A_DAY / AN_HOUR);
@@ -48,7 +48,8 @@ static void put_number_detail(struct buffer *out, const char *name, int64_t numb
 {
     if (number == INT64_MIN || number == INT64_MAX) return; /* These stand for no bound. */
     begin_detail(out, name);
-    put_int_token(out, number);
+    if (number < 0) put_byte(out, '-');
+    put_uint_token(out, (uint64_t)(number < 0 ? -number : number));
 }
 
 /* Describes an argument that is a revocation or a row, and returns whose that is. */

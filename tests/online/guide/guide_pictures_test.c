@@ -1,6 +1,7 @@
 /* The server's pictures and texts in the Guide, with pictures for the gallery. */
 #include "tests/guide/camera.h"
 #include "tests/online/support/guided.h"
+#include "tests/online/support/probe.h"
 
 #include <unistd.h>
 
@@ -162,4 +163,31 @@ Test(served_gallery, a_friends_display_name_comes_with_their_picture)
     player_close(&pell);
     player_close(&ivo);
     assert_keeps_no(player_store(&pell), "Ивоша");
+}
+
+Test(served_gallery, a_report_and_the_terms_of_a_ban)
+{
+    start_pell("moderation");
+    playlog_client *client = pell.game.client;
+    assert_ok(playlog_show_gamer_card(client, 0, "Ivo"));
+    choose(&pell, PHRASE_report_player);
+    develop_and_shoot("report");
+    choose(&pell, PHRASE_conduct_cheating);
+    shoot("report-text");
+    enter_text(&pell, "");
+    develop_and_shoot("reported");
+    assert_ok(playlog_guide_close(client));
+
+    pass_over_toasts();
+    admin("ban", "Pell", "--until", "7d", "--reason",
+          repeated("Your laps are faster than light.", " ", 7));
+    poll_now(client, pell.game.gamer);
+    game_await(&pell.game, "out Pell banned;");
+    shoot("banned");
+    pass_over_toasts();
+    admin("ban", "Pell", "--reason", "Speed hack");
+    assert_ok(playlog_show_sign_in(client, 1, true));
+    type_sign_in(&pell, "Pell", PLAYER_PASSWORD);
+    shoot("banned-sign-in");
+    player_close(&pell);
 }

@@ -183,7 +183,7 @@ Test(moderation, each_action_is_in_the_log_with_who_and_why)
     ok(&ann, "achievements.award", "{'key':'win'}");
     setenv("PLAYLOG_OPERATOR", "night-shift", 1);
     store_tool("revoke", "Ann", "win", "--reason", "edited save");
-    admin("ban", "Ann", "boards", "--reason", "again\x1b[2J", "--operator", "lead", "--until",
+    admin("ban", "Ann", "boards", "--reason", u8"\u00fc\x1b[2J", "--operator", "lead", "--until",
           "2999-05-17");
     admin("bounds", GAME, "best", "0", "none");
     admin("inspect");
@@ -199,7 +199,7 @@ Test(moderation, each_action_is_in_the_log_with_who_and_why)
     expect_each(admin_json("actions", "--start", sorted_at(log, "next")), "actions", "command",
                 "user provision provision");
     expect_each(admin_json("actions", "Ann"), "actions", "command", "ban revoke user");
-    assert_contains(admin("actions"), "again\\x1b[2J");
+    assert_contains(admin("actions"), u8"\u00fc\\x1b[2J");
 }
 
 Test(moderation, reports_are_listed_and_closed)
