@@ -11,7 +11,8 @@
  */
 static inline bool is_dependence(const struct event *event)
 {
-    if (event->type != EVENT_rank_row) return event->type == EVENT_named_gamer;
+    if (event->type != EVENT_rank_row)
+        return event->type == EVENT_named_gamer || event->type == EVENT_gamertag_change;
     struct reader reader = reader_of(event->rank_row.columns);
     for (playlog_column column; columns_next(&reader, &column);) {
         if (column.type == PLAYLOG_COLUMN_STREAM) return true;

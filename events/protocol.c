@@ -30,3 +30,9 @@ const struct vocabulary service_call_words = VOCABULARY(SERVICE_CALLS(CALL_WORD)
 #define PREFERS(operation) .preferred = (&(const enum operation_id){OP_##operation})
 #define DESCRIBE_CALL(name, word, decoder, result, ...) {.operation = __VA_ARGS__},
 const struct service_call_info service_calls[CALL_COUNT] = {SERVICE_CALLS(DESCRIBE_CALL)};
+
+bool is_new_gamertag(struct span text)
+{
+    return is_identifier(text) && text.size <= PROTOCOL_GAMERTAG_SIZE_MAX && text.data[0] != '.' &&
+           text.data[0] != '_' && text.data[0] != '-';
+}

@@ -35,6 +35,10 @@ enum {
 
     /* Accounts */
     PROTOCOL_PASSWORD_SIZE_MAX = 256,
+    PROTOCOL_PASSWORD_SIZE_MIN = 8,
+    PROTOCOL_ID_TOKEN_SIZE_MAX = 4096, /* This bounds a token that a studio has signed. */
+    PROTOCOL_LINK_CODE_SECONDS = 600,
+    PROTOCOL_RECOVERY_CODES = 8,
     PROTOCOL_ACCESS_SECONDS = 3600, /* An access token lasts this long. */
     PROTOCOL_ROTATIONS_MAX = 1024,  /* A sign-in can be refreshed this often. */
     PROTOCOL_FRIENDS_MAX = 256,     /* Each direction of a friendship counts as one. */
@@ -123,6 +127,7 @@ enum {
     CAPABILITY(playlog_uploads, "playlog-uploads")                                                 \
     CAPABILITY(relay_multicast, "playlog-relay-multicast")                                         \
     CAPABILITY(player_reports, "playlog-player-reports")                                           \
+    CAPABILITY(playlog_accounts, "playlog-accounts")                                               \
     CAPABILITY(sign_out_reasons, "playlog-sign-out-reasons")
 
 /*
@@ -150,6 +155,45 @@ enum {
         ARG(refreshToken, SECRET), ARG(attempt, SECRET))                                           \
     OPERATION(playlog_sign_out_reason, "playlog.signOutReason", sign_out_reasons,                  \
         FOR_ANYONE, READ_ONLY | EXACT, NO_TOPIC, ARG(refreshToken, SECRET))                        \
+                                                                                                   \
+    /* Accounts that players make and look after, which only playlogd has */                       \
+    OPERATION(playlog_check_sign_up, "playlog.checkSignUp", playlog_accounts,                      \
+        FOR_SIGNING_IN, READ_ONLY | EXACT, NO_TOPIC, ARG(gamertag, NEW_GAMERTAG, OPTIONAL))        \
+    OPERATION(playlog_sign_up, "playlog.signUp", playlog_accounts,                                 \
+        FOR_SIGNING_IN, WRITES | EXACT | GIVES_SECRET, NO_TOPIC,                                   \
+        ARG(machineKey, MACHINE_KEY), ARG(gamertag, NEW_GAMERTAG))                                 \
+    OPERATION(playlog_redeem_code, "playlog.redeemCode", playlog_accounts,                         \
+        FOR_SIGNING_IN, WRITES | EXACT | GIVES_SECRET, NO_TOPIC,                                   \
+        ARG(machineKey, MACHINE_KEY), ARG(code, CODE))                                             \
+    OPERATION(playlog_resume, "playlog.resume", playlog_accounts,                                  \
+        FOR_SIGNING_IN, WRITES | EXACT | GIVES_SECRET, NO_TOPIC, ARG(machineKey, MACHINE_KEY))     \
+    OPERATION(playlog_redeem_token, "playlog.redeemToken", playlog_accounts,                       \
+        FOR_SIGNING_IN, WRITES | EXACT | GIVES_SECRET, NO_TOPIC,                                   \
+        ARG(idToken, ID_TOKEN), ARG(attempt, SECRET), ARG(gamertag, NEW_GAMERTAG, OPTIONAL))       \
+    OPERATION(playlog_account, "playlog.account", playlog_accounts,                                \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, NO_ARGS)                                        \
+    OPERATION(playlog_end_sign_in, "playlog.endSignIn", playlog_accounts,                          \
+        FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(signIn, ID, OPTIONAL))                       \
+    OPERATION(playlog_set_gamertag, "playlog.setGamertag", playlog_accounts,                       \
+        FOR_ACCOUNTS, RECORDED | EXACT | THROTTLED, NO_TOPIC, ARG(gamertag, NEW_GAMERTAG))         \
+    OPERATION(playlog_set_login, "playlog.setLogin", playlog_accounts,                             \
+        FOR_ACCOUNTS, RECORDED | EXACT | THROTTLED, NO_TOPIC,                                      \
+        ARG(username, USERNAME, NEW_NAME, OPTIONAL),                                               \
+        ARG(newPassword, PRIVATE_TEXT(PROTOCOL_PASSWORD_SIZE_MIN, PROTOCOL_PASSWORD_SIZE_MAX),     \
+            OPTIONAL),                                                                             \
+        PROTOCOL_PRESENT_PASSWORD)                                                                 \
+    OPERATION(playlog_link_token, "playlog.linkToken", playlog_accounts,                           \
+        FOR_ACCOUNTS, RECORDED | EXACT | THROTTLED, NO_TOPIC,                                      \
+        PROTOCOL_PRESENT_PASSWORD, ARG(idToken, ID_TOKEN))                                         \
+    OPERATION(playlog_make_link_code, "playlog.makeLinkCode", playlog_accounts,                    \
+        FOR_ACCOUNTS, RECORDED | EXACT | GIVES_SECRET | THROTTLED, NO_TOPIC, NO_ARGS)              \
+    OPERATION(playlog_make_recovery_codes, "playlog.makeRecoveryCodes", playlog_accounts,          \
+        FOR_ACCOUNTS, RECORDED | EXACT | GIVES_SECRET | THROTTLED, NO_TOPIC,                       \
+        PROTOCOL_PRESENT_PASSWORD)                                                                 \
+    OPERATION(playlog_export, "playlog.export", playlog_accounts,                                  \
+        FOR_ACCOUNTS, READ_ONLY | EXACT, NO_TOPIC, ARG(start, INT(0, INT32_MAX)))                  \
+    OPERATION(playlog_delete_account, "playlog.deleteAccount", playlog_accounts,                   \
+        FOR_ACCOUNTS, WRITES | EXACT, NO_TOPIC, PROTOCOL_PRESENT_PASSWORD)                         \
                                                                                                    \
     /* Profiles and avatars */                                                                     \
     OPERATION(gamer_lookup, "gamer.lookup", identity,                                              \
@@ -350,6 +394,9 @@ enum {
     OPERATION(invites_dismiss, "invites.dismiss", session_invitations,                             \
         FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC, ARG(invite, ID, REQUIRES(recipient)))
 
+#define PROTOCOL_PRESENT_PASSWORD                                                                  \
+    ARG(password, PRIVATE_TEXT(0, PROTOCOL_PASSWORD_SIZE_MAX), OPTIONAL, REQUIRES(owner))
+
 #define PROTOCOL_MATCH_SETTINGS                                                                    \
     ARG(maxGamers, INT(2, PROTOCOL_MATCH_GAMERS_MAX)),                                             \
     ARG(privateSlots, INT(0, PROTOCOL_MATCH_GAMERS_MAX)), ARG(properties, PROPERTIES),             \
@@ -367,6 +414,7 @@ enum {
     NAME(seasonOfTicks) NAME(seasonsAgo) NAME(session) NAME(size) NAME(start) NAME(state)          \
     NAME(status) NAME(text) NAME(userIds) NAME(username) NAME(version) NAME(voice)                 \
     NAME(tellBan)                                                                                  \
+    NAME(code) NAME(idToken) NAME(machineKey) NAME(newPassword) NAME(signIn)                       \
     NAME(data) NAME(label) NAME(piece) NAME(subject) NAME(upload)                                  \
     NAME(after) NAME(attempt) NAME(clockTicks) NAME(lastOffset) NAME(lastTicks)                    \
     NAME(displayName) NAME(language) NAME(lost) NAME(lostSeal) NAME(lostTicks) NAME(runs)
@@ -391,6 +439,9 @@ enum topic {
 
 /* These are the names of the topics on the wire, by the number of their bit. */
 extern const struct vocabulary topic_words;
+
+/* Returns whether a player may choose this gamertag: an identifier with no sign at its start. */
+bool is_new_gamertag(struct span text);
 
 /* Returns how many pieces an upload of this size has. */
 static inline uint32_t upload_piece_count(uint32_t size)
@@ -420,7 +471,8 @@ enum operation_flag {
     GIVES_SECRET = 1 << 3, /* The result holds a secret, so the server never keeps it. */
     REVISED =
         1 << 4, /* Release one decided it otherwise, so a replay takes its facts as recorded. */
-    COPIED = 1 << 5, /* Its facts come from another store, so a replay always does that. */
+    COPIED = 1 << 5,    /* Its facts come from another store, so a replay always does that. */
+    THROTTLED = 1 << 8, /* An account may make only a few such requests in an hour. */
 };
 
 #define DECLARE_OPERATION_ID(id, ...) OP_##id,
@@ -509,7 +561,21 @@ enum operation_id protocol_operation_named(struct span name);
     CALL(SET_DISPLAY_NAME, "setDisplayName", nothing, none, OP_playlog_set_display_name,           \
          REREADS(GET_PROFILE))                                                                     \
     CALL(REPORT_PLAYER, "reportPlayer", nothing, none, OP_playlog_report_player)                   \
-    CALL(GET_GHOST, "getGhost", nothing, ghost, OP_playlog_download)
+    CALL(GET_GHOST, "getGhost", nothing, ghost, OP_playlog_download)                               \
+    CALL(SIGN_UP, "signUp", nothing, none, OP_playlog_sign_up)                                     \
+    CALL(CHECK_SIGN_UP, "checkSignUp", nothing, none, OP_playlog_check_sign_up)                    \
+    CALL(SIGN_IN_WITH_CODE, "signInWithCode", nothing, none, OP_playlog_redeem_code)               \
+    CALL(SIGN_IN_WITH_TOKEN, "signInWithToken", nothing, none, OP_playlog_redeem_token)            \
+    CALL(GET_ACCOUNT, "getAccount", account, account, OP_playlog_account)                          \
+    CALL(END_SIGN_IN, "endSignIn", nothing, none, OP_playlog_end_sign_in, REREADS(GET_ACCOUNT))    \
+    CALL(SET_GAMERTAG, "setGamertag", nothing, none, OP_playlog_set_gamertag,                      \
+         REREADS(GET_PROFILE), .notice_key = "gamertag")                                           \
+    CALL(SET_LOGIN, "setLogin", nothing, none, OP_playlog_set_login, REREADS(GET_ACCOUNT))         \
+    CALL(LINK_TOKEN, "linkToken", nothing, none, OP_playlog_link_token)                            \
+    CALL(MAKE_LINK_CODE, "makeLinkCode", nothing, codes, OP_playlog_make_link_code)                \
+    CALL(MAKE_RECOVERY_CODES, "makeRecoveryCodes", nothing, codes, OP_playlog_make_recovery_codes) \
+    CALL(EXPORT_ACCOUNT, "exportAccount", nothing, export, OP_playlog_export)                      \
+    CALL(DELETE_ACCOUNT, "deleteAccount", nothing, none, OP_playlog_delete_account)
 /* clang-format on */
 
 #define DECLARE_CALL(name, ...) CALL_##name,
@@ -540,5 +606,11 @@ struct service_call_info {
 
 extern const struct service_call_info service_calls[CALL_COUNT];
 extern const struct vocabulary service_call_words;
+
+/* Returns whether the call is made with no gamer, and so is recorded as an `account_sign_in`. */
+static inline bool is_sign_in_call(enum service_call kind)
+{
+    return protocol_operations[service_calls[kind].operation].access == FOR_SIGNING_IN;
+}
 
 #endif

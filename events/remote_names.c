@@ -29,6 +29,13 @@ bool is_stranger_name(struct span name)
     return has_gamertag_before(name, 0);
 }
 
+bool is_same_account(struct span one, struct span other)
+{
+    return is_account_name(one) && is_account_name(other) &&
+           memcmp(one.data + one.size - ACCOUNT_KEY_DIGITS,
+                  other.data + other.size - ACCOUNT_KEY_DIGITS, ACCOUNT_KEY_DIGITS) == 0;
+}
+
 struct span shown_gamertag(struct span name)
 {
     if (is_account_name(name)) return (struct span){name.data, name.size - ACCOUNT_KEY_DIGITS - 1};

@@ -23,6 +23,9 @@ struct remote_name remote_name_of(struct span gamertag, struct span key);
 bool is_account_name(struct span name);
 bool is_stranger_name(struct span name);
 
+/* Returns whether both names are one account's, perhaps from before and after a rename. */
+bool is_same_account(struct span one, struct span other);
+
 /* Returns the gamertag that a player is shown. A local profile's name stays as it is. */
 struct span shown_gamertag(struct span name);
 

@@ -30,6 +30,8 @@ const struct vocabulary wire_code_words =
                "RATE_LIMITED", "AUTHENTICATION_FAILED", "UNAUTHENTICATED", "NOT_AUTHORIZED",
                "NOT_FOUND", "INVALID_STATE", "CONFLICT", "NOT_SUPPORTED", "SESSION_FULL",
                "REMOVED_BY_HOST", "DUPLICATE_REQUEST", "INTERNAL_ERROR");
+const struct vocabulary sign_in_method_words =
+    VOCABULARY("login", "signUp", "linkCode", "recoveryCode");
 const struct vocabulary stat_kind_words = VOCABULARY("sum", "max", "min", "latest", "average");
 const struct vocabulary column_type_words = VOCABULARY(
     "int32", "int64", "single", "double", "string", "dateTime", "timeSpan", "outcome", "stream");
@@ -148,6 +150,7 @@ const char *playlog_result_name(playlog_result result)
         NAME(MATCH_FULL);
         NAME(MATCH_NOT_JOINABLE);
         NAME(REMOVED_BY_HOST);
+        NAME(NAME_UNAVAILABLE);
     }
     return "UNKNOWN";
 #undef NAME

@@ -184,6 +184,7 @@ extern const struct vocabulary zone_words;
 extern const struct vocabulary award_source_words;
 extern const struct vocabulary report_kind_words; /* A playlog_conduct indexes them. */
 extern const struct vocabulary sign_out_reason_words;
+extern const struct vocabulary sign_in_method_words;
 
 /* Returns the value that is named `word`, or -1. */
 int vocabulary_find(const struct vocabulary *vocabulary, struct span word);

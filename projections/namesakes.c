@@ -1,11 +1,23 @@
 #include "projections/namesakes.h"
 
+#include "events/remote_names.h"
+
+gamer_id find_first_of_account(const struct names *gamers, struct span name)
+{
+    if (!is_account_name(name)) return 0;
+    for (gamer_id gamer = 1; gamer <= names_count(gamers); gamer++) {
+        if (is_same_account(names_get(gamers, gamer), name)) return gamer;
+    }
+    return 0;
+}
+
 gamer_id namesakes_find_unjoined(const struct namesakes *namesakes, const struct names *gamers,
                                  gamer_id gamer)
 {
     struct span name = names_get(gamers, gamer);
-    if (!is_profile_name(name) || namesakes_owner(namesakes, gamer) != gamer) return 0;
-    gamer_id first = names_next_any_case(gamers, name, 0);
+    if (namesakes_owner(namesakes, gamer) != gamer) return 0;
+    gamer_id first = is_profile_name(name) ? names_next_any_case(gamers, name, 0)
+                                           : find_first_of_account(gamers, name);
     return first < gamer ? first : 0;
 }
 

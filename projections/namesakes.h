@@ -1,6 +1,7 @@
 /*
- * Release one could store a profile twice, under names that differ only in case. Once a `namesake`
- * event has joined them, all that the later gamer has earned counts for the first.
+ * Release one could store a profile twice, under names that differ only in case, and an account is
+ * stored again under each new gamertag. Once a `namesake` event has joined them, all that the later
+ * gamer has earned counts for the first.
  */
 #ifndef PROJECTIONS_NAMESAKES_H
 #define PROJECTIONS_NAMESAKES_H
@@ -34,7 +35,10 @@ static inline void namesakes_resolve(const struct namesakes *namesakes, struct e
         event_set_gamer(event, namesakes_owner(namesakes, event_gamer(event)));
 }
 
-/* Returns the earlier profile with this gamer's name, or 0 if there is none or they are joined. */
+/* Returns the first gamer who is this account, under any gamertag, or 0. It may read every name. */
+gamer_id find_first_of_account(const struct names *gamers, struct span name);
+
+/* Returns the earlier gamer who is this one too, or 0 if there is none or they are joined. */
 gamer_id namesakes_find_unjoined(const struct namesakes *namesakes, const struct names *gamers,
                                  gamer_id gamer);
 

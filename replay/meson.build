@@ -30,6 +30,7 @@ command_sources = files(
   'output/progress.c',
   'output/remarks.c',
   'output/table.c',
+  'play/account_ops.c',
   'play/columns.c',
   'play/demo.c',
   'play/lines.c',

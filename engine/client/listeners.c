@@ -15,6 +15,13 @@ static const char *copy_text(struct notice_text *copy, struct span text)
     return copy->text;
 }
 
+/* The store keeps to an account's first gamertag. */
+static struct span seat_gamertag(const struct session *session, const struct seat *seat)
+{
+    return seat_is_account(seat) ? span_of(seat->gamertag)
+                                 : shown_gamertag(seat_name(session, seat));
+}
+
 /* Fills in what follows from the notice's gamer or member, and empty texts for the rest. */
 static void fill_in(const struct session *session, playlog_notice *notice, struct notice_text *name)
 {
@@ -24,7 +31,7 @@ static void fill_in(const struct session *session, playlog_notice *notice, struc
     if (seat) notice->player = (int32_t)seat->player;
     if (!notice->gamertag)
         notice->gamertag = copy_text(name, member ? member_gamertag(session, member)
-                                                  : shown_gamertag(seat_name(session, seat)));
+                                                  : seat_gamertag(session, seat));
     if (!notice->key) notice->key = "";
     if (!notice->message) notice->message = sign_out_message(notice->reason);
 }
@@ -82,7 +89,8 @@ static void announce_award(playlog_client *client, const struct notice *notice)
     struct notice_text key;
     playlog_notice it = {PLAYLOG_NOTICE_AWARDED, session_find_seat(session, gamertag),
                          .source = notice->awarded.source};
-    it.gamertag = copy_text(&name, shown_gamertag(gamertag));
+    if (!seat_is_account(session_seat(session, it.gamer)))
+        it.gamertag = copy_text(&name, shown_gamertag(gamertag));
     it.key = copy_text(&key, names_get(&session->awarded_keys, notice->awarded.key));
     client_tell_listeners(client, it);
 }

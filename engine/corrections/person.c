@@ -26,13 +26,6 @@ bool person_has_name(struct span stored, struct span name)
     return span_equal_ignoring_case(owners_gamertag(stored), name);
 }
 
-static bool is_same_account(struct span one, struct span other)
-{
-    return is_account_name(one) && is_account_name(other) &&
-           memcmp(one.data + one.size - ACCOUNT_KEY_DIGITS,
-                  other.data + other.size - ACCOUNT_KEY_DIGITS, ACCOUNT_KEY_DIGITS) == 0;
-}
-
 static bool is_named_account(const struct names *gamers, struct span name, struct span account)
 {
     for (uint32_t i = 1; i <= names_count(gamers); i++) {

@@ -101,12 +101,33 @@ static void answer_unasked(struct online *online, uint32_t seat, enum service_ca
     decoded_free(&rows);
 }
 
+void account_follow_gamertag(struct online *online, const struct account_state *account,
+                             struct span gamertag, bool is_new)
+{
+    const struct seat *seat = session_seat(online->session, account->seat);
+    if (span_equal(span_of(seat->gamertag), gamertag)) return;
+    /* The store gets the account's new name too, so that the tool and an erasure know it. */
+    struct span first = seat_name(online->session, seat);
+    struct span key = {first.data + first.size - ACCOUNT_KEY_DIGITS, ACCOUNT_KEY_DIGITS};
+    struct remote_name name = remote_name_of(gamertag, key);
+    if (session_gamer(online->session, span_of(name.text)) == GAMER_PROVISIONAL)
+        online_submit_input(online,
+                            &(struct input){{.type = EVENT_named_gamer}, span_of(name.text)});
+    name = remote_name_of(gamertag, (struct span){0});
+    struct event change = {.type = EVENT_gamertag_change,
+                           .gamertag_change = {account->seat, .is_new = is_new}};
+    online_submit_input(online, &(struct input){change, span_of(name.text)});
+}
+
 /* Takes in what a sign-in, a renewal or a heartbeat says of an account. */
 static void update_account(struct online *online, struct account_state *account,
                            const struct json *result)
 {
     const struct json *identity = json_member(result, "identity");
     record_clock_error(online, result);
+    struct span gamertag;
+    if (decode_gamertag(identity ? identity : result, "gamertag", &gamertag))
+        account_follow_gamertag(online, account, gamertag, true);
     /* Only an identity says whether the account may play online, and a heartbeat has none. */
     if (identity)
         account->is_barred_from_matches = json_member(identity, "allowOnlineSessions") &&
@@ -119,9 +140,19 @@ static void update_account(struct online *online, struct account_state *account,
     read_defaults(online, account);
 }
 
-static struct remote_name account_name(const struct response *response)
+/* An account goes by the first name that the store has for it, whatever its gamertag is now. */
+static struct remote_name account_name(const struct online *online, const struct response *response)
 {
-    return remote_name_of(span_of(response->gamertag), span_of(response->account_key));
+    struct remote_name name =
+        remote_name_of(span_of(response->gamertag), span_of(response->account_key));
+    const struct names *tables[] = {&online->session->stored.gamers, &online->session->gamertags};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        uint32_t first = find_first_of_account(tables[i], span_of(name.text));
+        if (first)
+            return remote_name_of(shown_gamertag(names_get(tables[i], first)),
+                                  span_of(response->account_key));
+    }
+    return name;
 }
 
 /* Returns the player that is kept with the credential, if that place is still free. */
@@ -137,7 +168,7 @@ static playlog_result seat_account(struct online *online, const struct response 
                                    int32_t player, bool automatic, uint32_t *seat)
 {
     if (player == PLAYLOG_ANY_PLAYER) player = usual_player(online->session, response);
-    struct remote_name name = account_name(response);
+    struct remote_name name = account_name(online, response);
     struct input input = {{.type = EVENT_sign_in, .sign_in = {0, player, .automatic = automatic}},
                           span_of(name.text)};
     playlog_result result = online_submit_input(online, &input);
@@ -156,6 +187,7 @@ static playlog_result seat_account(struct online *online, const struct response 
     account->seat = *seat;
     account->handle = response->account;
     memcpy(account->user_id.text, response->user_id, sizeof account->user_id.text);
+    account_follow_gamertag(online, account, span_of(response->gamertag), false);
     if (response->result) update_account(online, account, response->result);
     return PLAYLOG_OK;
 }
@@ -190,13 +222,13 @@ const struct ban *online_ban(const struct online *online)
 static void handle_sign_in(struct online *online, struct online_request *request,
                            const struct response *response)
 {
-    struct answer_event answer = {0, CALL_SIGN_IN, request->call, outcome_of(response),
-                                  .code = response->code};
+    struct answer_event answer = {0, request->kind, request->call,
+                                  outcome_for(request->kind, response), .code = response->code};
     keep_ban(online, response);
     if (response->kind == RESPONSE_SIGNED_IN)
         answer.outcome =
             seat_account(online, response, request->wanted_player, false, &answer.seat);
-    else if (answer.outcome == PLAYLOG_OK)
+    else if (answer.outcome == PLAYLOG_OK && request->kind != CALL_CHECK_SIGN_UP)
         answer.outcome = PLAYLOG_NETWORK;
     answer_submit(online, answer, NULL);
 }
@@ -214,18 +246,51 @@ static uint32_t next_free_player(const struct session *session)
     return chosen;
 }
 
-void online_sign_in(struct online *online, int32_t player, struct span username,
-                    struct span password)
+static bool check_sign_up(struct online *online, uint64_t tag, const char *gamertag)
+{
+    struct buffer arguments = {0};
+    put_text_arguments(&arguments, (struct text_argument[]){
+                                       {gamertag ? "gamertag" : NULL, span_of(gamertag)}, {0}});
+    struct connection_request request = {tag, .operation = OP_playlog_check_sign_up,
+                                         .arguments = buffer_span(&arguments)};
+    bool is_sent = !arguments.failed && connection_send(online->connection, &request);
+    buffer_free(&arguments);
+    return is_sent;
+}
+
+static bool send_sign_in(struct online *online, uint64_t tag, uint32_t player,
+                         const struct sign_in_call *call)
+{
+    struct connection *connection = online->connection;
+    struct span secret = span_of(call->secret);
+    switch (call->kind) {
+    case CALL_SIGN_UP:
+        return connection_sign_up(connection, tag, player, span_of(call->name));
+    case CALL_CHECK_SIGN_UP:
+        return check_sign_up(online, tag, call->name);
+    case CALL_SIGN_IN_WITH_CODE:
+        return connection_sign_in_with_code(connection, tag, player, secret);
+    case CALL_SIGN_IN_WITH_TOKEN:
+        return connection_sign_in_with_token(connection, tag, player, secret, call->name);
+    default:
+        return connection_sign_in(connection, tag, player, span_of(call->name), secret);
+    }
+}
+
+void online_sign_in(struct online *online, const struct sign_in_call *call)
 {
     if (!online) return;
     outbox_finish_sign_outs(online, true); /* Later, one would delete the new credential. */
-    struct online_request *request = request_add(
-        online, (struct online_request){handle_sign_in, .call = online->session->sequence,
-                                        .wanted_player = player});
-    uint32_t kept_player = player < 0 ? next_free_player(online->session) : (uint32_t)player;
-    if (online->is_scripted) kept_player = PLAYER_NOT_KEPT;
-    if (request &&
-        !connection_sign_in(online->connection, request->tag, kept_player, username, password))
+    struct online_request *request =
+        request_add(online, (struct online_request){handle_sign_in, .kind = call->kind,
+                                                    .call = online->session->sequence,
+                                                    .wanted_player = call->player});
+    uint32_t player = call->player < 0 ? next_free_player(online->session) : (uint32_t)call->player;
+    if (online->is_scripted) player = PLAYER_NOT_KEPT;
+    bool names_gamertag = call->kind != CALL_SIGN_IN && call->name;
+    if (names_gamertag && !is_new_gamertag(span_of(call->name)))
+        request_withhold(online, request, PLAYLOG_INVALID_GAMERTAG);
+    else if (request && !send_sign_in(online, request->tag, player, call))
         request_withhold(online, request, PLAYLOG_NO_MEMORY);
 }
 
@@ -273,7 +338,7 @@ void online_sign_out(struct online *online, uint32_t seat)
 
 static void record_refusal(struct online *online, const struct response *response, uint32_t player)
 {
-    struct remote_name name = account_name(response);
+    struct remote_name name = account_name(online, response);
     struct input input = {.event.type = EVENT_sign_in_refusal, .gamertag = span_of(name.text)};
     keep_ban(online, response);
     input.event.sign_in_refusal = (struct sign_in_refusal_event){
@@ -285,7 +350,7 @@ static void record_refusal(struct online *online, const struct response *respons
 static void follow_erasure(struct online *online, const struct response *response)
 {
     if (response->reason != PLAYLOG_REASON_ERASED) return;
-    struct remote_name name = account_name(response);
+    struct remote_name name = account_name(online, response);
     online_submit_input(online, &(struct input){{.type = EVENT_erasure}, span_of(name.text)});
     online->has_erased = true;
 }

@@ -1,8 +1,8 @@
 /* The calls that take one request: its arguments, and what follows from its response. */
 #include "engine/online/state.h"
 
-static void handle_call(struct online *online, struct online_request *request,
-                        const struct response *response)
+void handle_call(struct online *online, struct online_request *request,
+                 const struct response *response)
 {
     const struct service_call_info *info = &service_calls[request->kind];
     playlog_result outcome = answer_decode(online, request, response);
@@ -85,7 +85,7 @@ void online_fetch_ghost(struct online *online, uint32_t seat, struct span id)
     request_download(online, request, id);
 }
 
-struct span online_ghost(const struct online *online)
+struct span online_file(const struct online *online)
 {
     return online ? online->file : (struct span){0};
 }

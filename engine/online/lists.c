@@ -1,6 +1,8 @@
 /* Keeping an account's lists current, and its presence published. */
 #include "engine/online/state.h"
 
+#include <stdio.h>
+
 #define NEVER INT64_MAX
 #define RETRY_NS (15 * SECOND_NS)
 #define PRESENCE_PAUSE_NS SECOND_NS
@@ -117,6 +119,9 @@ static void handle_list(struct online *online, struct online_request *request,
         account->texts = request->rows.texts;
         request->rows.texts = earlier;
     }
+    if (is_newest && list == CALL_GET_ACCOUNT)
+        (void)snprintf(account->username, sizeof account->username, "%.*s",
+                       SPAN_PRINT(json_text(json_member(response->result, "username"))));
     if (account) reschedule(online, account, list, outcome);
 
     /* Without the server, what the store has of an account's achievements is still an answer. */
@@ -137,6 +142,12 @@ const struct message_texts *online_message_texts(struct online *online, uint32_t
 {
     const struct account_state *account = online_account(online, seat);
     return account ? &account->texts : NULL;
+}
+
+const char *online_username(struct online *online, uint32_t seat)
+{
+    const struct account_state *account = online_account(online, seat);
+    return account ? account->username : NULL;
 }
 
 void list_expedite(struct online *online, uint32_t seat, enum service_call list)

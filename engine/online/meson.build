@@ -1,4 +1,5 @@
 impure_sources += files(
+  'account_calls.c',
   'accounts.c',
   'board_pages.c',
   'calls.c',

@@ -85,6 +85,14 @@ void online_give_up(struct online *online);
 /* Makes room for a call's requests, so that they cannot fail once the call is recorded. */
 bool online_reserve(struct online *online);
 
+/* It is one of the calls for which is_sign_in_call holds. A text that it lacks is NULL. */
+struct sign_in_call {
+    enum service_call kind;
+    int32_t player;
+    const char *name;   /* a username or a gamertag */
+    const char *secret; /* a password, a code or a token */
+};
+
 /* Each of these sends the call that the session has just recorded. */
 
 /* `pairs` holds a name and a text for each argument. A NULL name ends them. */
@@ -97,8 +105,10 @@ void online_fetch_picture(struct online *online, uint32_t seat, struct span hash
 void online_fetch_ghost(struct online *online, uint32_t seat, struct span id);
 void online_send_message(struct online *online, uint32_t seat, const char *const *gamertags,
                          uint32_t count, const char *text);
-void online_sign_in(struct online *online, int32_t player, struct span username,
-                    struct span password);
+void online_sign_in(struct online *online, const struct sign_in_call *call);
+/* This is for the calls of playlog/accounts.h that take a gamer. It leaves out each NULL text. */
+void online_manage_account(struct online *online, uint32_t seat, enum service_call kind,
+                           const char *const *pairs);
 void online_request_match(struct online *online, const struct match_request_event *it);
 void online_ask_to_join(struct online *online, uint32_t seat, const char *gamertag);
 
@@ -120,9 +130,10 @@ void online_leave_match(struct online *online);
 playlog_result online_send_packet(struct online *online, uint32_t from, uint32_t to,
                                   playlog_delivery delivery, struct span data);
 
-/* These return what is in no event: the file that is being delivered, and an inbox's texts. */
+/* These return what is in no event: the file or text that is being delivered, and an account's. */
 struct span online_picture(const struct online *online);
-struct span online_ghost(const struct online *online);
+struct span online_file(const struct online *online);
+const char *online_username(struct online *online, uint32_t seat); /* It may be NULL. */
 const struct message_texts *online_message_texts(struct online *online, uint32_t seat);
 
 /* Explains why a call failed at the server. `kind` is CALL_COUNT for an award or a rating. */

@@ -1,4 +1,5 @@
 #include "engine/online/state.h"
+#include "io/system.h"
 
 struct json_writer *request_arguments(struct online *online)
 {
@@ -31,20 +32,35 @@ void request_withhold(struct online *online, struct online_request *request, pla
     online->requests.has_unsent = true;
 }
 
-bool request_send_as(struct online *online, struct online_request request,
-                     struct connection_request sent)
+static bool send_with(struct online *online, struct online_request request,
+                      struct connection_request sent, const struct buffer *arguments)
 {
-    struct online_requests *requests = &online->requests;
     struct online_request *added = request_add(online, request);
     if (!added) return false;
     const struct account_state *account = online_account(online, request.seat);
-    json_end_object(&requests->json);
     sent.tag = added->tag;
     if (account) sent.account = account->handle;
-    sent.arguments = buffer_span(&requests->arguments);
-    if (!sent.account || requests->arguments.failed || !connection_send(online->connection, &sent))
+    sent.arguments = buffer_span(arguments);
+    if (!sent.account || arguments->failed || !connection_send(online->connection, &sent))
         request_withhold(online, added, sent.account ? PLAYLOG_NO_MEMORY : PLAYLOG_SIGNED_OUT);
     return true;
+}
+
+bool request_send_as(struct online *online, struct online_request request,
+                     struct connection_request sent)
+{
+    json_end_object(&online->requests.json);
+    return send_with(online, request, sent, &online->requests.arguments);
+}
+
+void request_send_secrets(struct online *online, struct online_request request,
+                          const struct text_argument *arguments)
+{
+    struct buffer text = {0};
+    put_text_arguments(&text, arguments);
+    send_with(online, request,
+              (struct connection_request){.operation = request_operation(&request)}, &text);
+    secret_buffer_free(&text);
 }
 
 bool request_send(struct online *online, struct online_request request, enum operation_id operation)
@@ -119,6 +135,8 @@ static playlog_result why_unsent(const struct online_request *request, playlog_e
 {
     if (request->unsent == PLAYLOG_OK) return PLAYLOG_OK;
     if (request->unsent == PLAYLOG_NO_MEMORY) return fail_no_memory(cause);
+    if (request->unsent == PLAYLOG_INVALID_GAMERTAG)
+        return fail(cause, request->unsent, "%s", meaning_of(request->unsent));
     return fail(cause, request->unsent, "%s",
                 request->unsent == PLAYLOG_SIGNED_OUT ? "the gamer has signed out"
                                                       : "the server has not answered");

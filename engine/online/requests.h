@@ -90,6 +90,10 @@ bool request_send(struct online *online, struct online_request request,
 bool request_send_as(struct online *online, struct online_request request,
                      struct connection_request sent);
 
+/* Sends the request for a call with these arguments instead, of which it keeps no copy. */
+void request_send_secrets(struct online *online, struct online_request request,
+                          const struct text_argument *arguments);
+
 /* These do the same for the file with this hash, and for the upload with this id. */
 bool request_fetch(struct online *online, struct online_request request, struct span hash);
 bool request_download(struct online *online, struct online_request request, struct span id);
@@ -113,7 +117,11 @@ void requests_fail_awaited(struct online *online);
 void requests_finish_each(struct online *online,
                           bool (*is_done)(struct online *, const struct online_request *));
 
-/* Returns the result code that a response means to a caller. */
+/* These return the result code that a response means to any caller, and to one kind of call. */
 playlog_result outcome_of(const struct response *response);
+playlog_result outcome_for(enum service_call kind, const struct response *response);
+
+/* Returns what such a result means, as a phrase. */
+const char *meaning_of(playlog_result result);
 
 #endif

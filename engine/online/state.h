@@ -44,6 +44,7 @@ struct account_state {
         int64_t resumes_ns;
     } presence;
     struct message_texts texts;
+    char username[PROTOCOL_IDENTIFIER_SIZE_MAX + 1]; /* It is from the latest CALL_GET_ACCOUNT. */
     struct outbox_sender sender;
     struct upload_sender uploads;
 };
@@ -69,7 +70,7 @@ struct online {
     uint64_t polled_sequence;    /* The session was at this event at the last poll. */
     int64_t unanswered_since_ns; /* It is 0 unless a call waits for a receipt. */
     int64_t closes_ns;           /* It is 0 until the client begins to close. */
-    struct span file;            /* This picture or ghost is being delivered. */
+    struct span file;            /* This picture, ghost or text is being delivered. */
 };
 
 /* online.c */
@@ -127,8 +128,17 @@ void accounts_handle_response(struct online *online, const struct response *resp
 /* Records the status in a result of setting it, since no operation reads it back. */
 void account_keep_status(struct online *online, uint32_t seat, const struct json *result);
 
+/* Records the gamertag if the seat has another. It `is_new` unless the account is signing in. */
+void account_follow_gamertag(struct online *online, const struct account_state *account,
+                             struct span gamertag, bool is_new);
+
 /* Frees an account's state and leaves it all zero. */
 void account_free(struct account_state *account);
+
+/* calls.c */
+
+/* Answers a call that takes one request, after reading any list that it has changed. */
+response_handler handle_call;
 
 /* lists.c */
 

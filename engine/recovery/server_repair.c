@@ -49,7 +49,8 @@ static bool record_lost_notes(const struct server_repair *repair, const bool *is
     FOR_EACH_ROW (account, ALL_ROWS(tables, account)) {
         struct span gamertag = names_get(&repair->state->gamers, account->gamer);
         struct names *list = NULL;
-        if (is_lost(repair, is_copied, account->verifier_note)) list = &losses->without_password;
+        if (account->verifier_note != 0 && is_lost(repair, is_copied, account->verifier_note))
+            list = &losses->without_password;
         if (is_lost(repair, is_copied, account->username_note)) list = &losses->without_username;
         if (list && gamertag.size > 0 && !names_add(list, gamertag)) return false;
     }

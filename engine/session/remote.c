@@ -80,7 +80,9 @@ uint32_t remote_sponsor(const struct session *session, struct span name)
 {
     size_t space = span_find(name, span_of(" "));
     if (!is_stranger_name(name) || space == SIZE_MAX) return 0;
-    return remote_find_account(session, (struct span){name.data, space});
+    /* The account may have been renamed since its guest signed in. */
+    const struct seat *guest = session_seat(session, session_find_seat(session, name));
+    return guest ? guest->sponsor : remote_find_account(session, (struct span){name.data, space});
 }
 
 uint32_t next_to_sign_out(const struct session *session, uint32_t seat)
@@ -184,6 +186,9 @@ static playlog_result decide_sign_in(const struct session *session, int32_t want
 
 playlog_result remote_decide(const struct session *session, struct event *event)
 {
+    if (event->type == EVENT_gamertag_change &&
+        !latest_of(session, event->gamertag_change.seat, CALL_SET_GAMERTAG))
+        return PLAYLOG_INVALID_OPERATION;
     if (event->type == EVENT_account_sign_in)
         return decide_sign_in(session, event->account_sign_in.wanted_player);
     if ((event->type == EVENT_going_online) == (session->remote != NULL))
@@ -268,7 +273,7 @@ static void fold_answer(struct session *session, const struct answer_event *it)
     struct remote *remote = session->remote;
     struct latest_answer *latest = latest_of(session, it->seat, it->request);
     encoder_reset(&remote->replaced);
-    if (it->call != 0 && it->request == CALL_SIGN_IN && remote->signing_in > 0)
+    if (it->call != 0 && is_sign_in_call((enum service_call)it->request) && remote->signing_in > 0)
         remote->signing_in--;
     if (latest) {
         if (it->call != 0 && latest->waiting > 0) latest->waiting--;
@@ -308,6 +313,20 @@ static void fold_refusal(struct session *session, const struct input *made)
     session_notify(session, notice);
 }
 
+static void fold_gamertag_change(struct session *session, const struct input *made)
+{
+    uint32_t number = made->event.gamertag_change.seat;
+    struct seat *seat = &session->seats.items[number - 1];
+    struct span gamertag = shown_gamertag(made->gamertag);
+    if (gamertag.size > PROTOCOL_GAMERTAG_SIZE_MAX) return;
+    memset(seat->gamertag, 0, sizeof seat->gamertag);
+    if (gamertag.size > 0) memcpy(seat->gamertag, gamertag.data, gamertag.size);
+    seat->profile.portrait = portrait_of_name(gamertag);
+    if (made->event.gamertag_change.is_new)
+        session_notify(session,
+                       (struct notice){NOTICE_SOCIAL, .social = {number, CALL_SET_GAMERTAG}});
+}
+
 void remote_fold(struct session *session, const struct input *made)
 {
     const struct event *event = &made->event;
@@ -339,6 +358,9 @@ void remote_fold(struct session *session, const struct input *made)
         break;
     case EVENT_sign_in_refusal:
         fold_refusal(session, made);
+        break;
+    case EVENT_gamertag_change:
+        fold_gamertag_change(session, made);
         break;
     case EVENT_reach:
         remote->is_reachable = event->reach.is_reachable;

@@ -191,6 +191,7 @@ static void fold_sign_in(struct session *session, const struct sign_in_event *it
     if (session->remote && !is_profile_name(gamertag)) {
         seat.kind = is_account_name(gamertag) ? SEAT_ACCOUNT : SEAT_GUEST;
         seat.profile.portrait = portrait_of_name(shown);
+        seat.sponsor = remote_sponsor(session, gamertag);
         take_preferences(&seat, preferences_of(&session->stored.preferences, seat.gamer));
     } else if (profile) {
         seat.profile = *profile;

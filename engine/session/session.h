@@ -37,6 +37,7 @@ struct seat {
     int32_t presence_mode;
     int32_t presence_value;
     uint32_t status;     /* It is the account's last choice of status_words in this store. */
+    uint32_t sponsor;    /* A guest has the seat of the account that brought them. */
     uint32_t voice_mode; /* a playlog_voice_mode */
     struct profile profile;
 };

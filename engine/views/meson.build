@@ -1,4 +1,5 @@
 pure_sources += files(
+  'account.c',
   'achievements.c',
   'block.c',
   'local_progress.c',

@@ -103,6 +103,15 @@ struct span message_text(const struct message_texts *texts, struct span id);
 playlog_messages *view_messages(const struct session *session, uint32_t seat,
                                 const struct message_texts *texts);
 
+/*
+ * These take what is never recorded, and give placeholders if that is NULL or empty. Each of the
+ * codes is as put_span writes it.
+ */
+playlog_account *view_own_account(const struct session *session, uint32_t seat,
+                                  const char *username);
+playlog_codes *view_codes(enum service_call request, struct span codes);
+char *view_export(struct span json);
+
 /* These show the open match, a gamer's outbox, and a copy of a picture. */
 playlog_match *view_match(const struct session *session);
 playlog_outbox *view_outbox(const struct state *stored, gamer_id gamer);

@@ -30,6 +30,7 @@
 #ifndef EVENTS_SCHEMA_EVENTS_H
 #define EVENTS_SCHEMA_EVENTS_H
 
+#include "events/schema/accounts.h"
 #include "events/schema/match.h"
 #include "events/schema/moderation.h"
 #include "events/schema/online.h"
@@ -213,6 +214,7 @@
                                                                                                    \
     SERVICE_EVENTS(EVENT, FIELD)                                                                   \
     MODERATION_EVENTS(EVENT, FIELD)                                                                \
+    ACCOUNT_EVENTS(EVENT, FIELD)                                                                   \
     ONLINE_EVENTS(EVENT, FIELD)                                                                    \
     PROOF_EVENTS(EVENT, FIELD)                                                                     \
     SYNC_EVENTS(EVENT, FIELD)                                                                      \

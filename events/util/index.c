@@ -29,6 +29,25 @@ static void drop_next(struct index *index)
     *index = (struct index){.table = index->table};
 }
 
+static uint32_t *find_slot(const struct index_table *table, uint32_t item, uint32_t hash)
+{
+    uint32_t mask = table->size - 1;
+    for (uint32_t at = hash & mask; table->slots[at] != NO_ITEM; at = (at + 1) & mask) {
+        if ((table->slots[at] & mask) == item) return &table->slots[at];
+    }
+    return NULL;
+}
+
+void index_swap(struct index *index, uint32_t a, uint32_t a_hash, uint32_t b, uint32_t b_hash)
+{
+    uint32_t mask = index->table.size - 1;
+    uint32_t *a_slot = find_slot(&index->table, a, a_hash);
+    uint32_t *b_slot = find_slot(&index->table, b, b_hash);
+    if (a_slot) *a_slot = (a_hash & ~mask) | b;
+    if (b_slot) *b_slot = (b_hash & ~mask) | a;
+    drop_next(index);
+}
+
 void index_clear(struct index *index)
 {
     drop_next(index);

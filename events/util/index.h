@@ -47,6 +47,9 @@ static inline bool index_reserve(struct index *index, uint32_t extra, item_hash 
 /* Adds the next item, for which room has been reserved. */
 void index_add(struct index *index, uint32_t hash);
 
+/* Lets two items that have had these hashes trade them. */
+void index_swap(struct index *index, uint32_t a, uint32_t a_hash, uint32_t b, uint32_t b_hash);
+
 /* Returns the next item that may have a hash, or NO_ITEM. Start `cursor` as the hash itself. */
 static inline uint32_t index_next(const struct index *index, uint32_t *cursor)
 {

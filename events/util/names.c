@@ -112,26 +112,65 @@ uint32_t names_intern(struct names *names, struct span name)
     return found ? found : names_add(names, name);
 }
 
+static struct name_block *block_of(const struct names *names, uint32_t number)
+{
+    return &names->blocks.items[(number - 1) / NAMES_PER_BLOCK];
+}
+
+/* The name's block must have room for the text. The index is left as it is. */
+static void rewrite(struct names *names, uint32_t number, struct span text)
+{
+    struct span old = names_get(names, number);
+    struct name_block *block = block_of(names, number);
+    size_t start = (size_t)(old.data - block->text.items);
+    char *place = block->text.items + start;
+    memmove(place + text.size, place + old.size, block->text.count - start - old.size);
+    if (text.size > 0) memcpy(place, text.data, text.size);
+
+    uint32_t growth = (uint32_t)text.size - (uint32_t)old.size; /* It wraps for a shorter text. */
+    names->size = names->size - old.size + text.size;
+    block->text.count += growth;
+    for (uint32_t at = (number - 1) % NAMES_PER_BLOCK + 1; at < block->starts.count; at++)
+        block->starts.items[at] += growth;
+}
+
+/* The name's slot stays in the index, where a search passes over it as over any other name. */
 void names_blank(struct names *names, uint32_t number)
 {
-    struct span name = names_get(names, number);
-    if (name.size == 0) return;
-    if (names->source) {
+    if (names_get(names, number).size == 0) return;
+    if (names->source)
         names->source->set(names->source, number, span_of(""));
-        return;
-    }
-    struct name_block *block = &names->blocks.items[(number - 1) / NAMES_PER_BLOCK];
-    size_t start = (size_t)(name.data - block->text.items);
-    names->size -= name.size;
-    block->text.count -= (uint32_t)name.size;
-    memmove(block->text.items + start, name.data + name.size, block->text.count - start);
-    for (uint32_t at = (number - 1) % NAMES_PER_BLOCK + 1; at < block->starts.count; at++)
-        block->starts.items[at] -= (uint32_t)name.size;
+    else
+        rewrite(names, number, span_of(""));
+}
 
-    uint32_t items = names_count_with_staged(names);
-    index_clear(&names->index);
-    for (uint32_t item = 0; item < items; item++)
-        index_add(&names->index, hash_name(names, item));
+/* Gives each of two numbers the text that the other has now. */
+static bool trade(struct names *names, uint32_t a, struct span a_text, uint32_t b,
+                  struct span b_text)
+{
+    struct name_source *source = names->source;
+    if (source)
+        return source->set(source, b, span_of("")) && source->set(source, a, b_text) &&
+               source->set(source, b, a_text);
+    if (!array_reserve(&block_of(names, a)->text, b_text.size) ||
+        !array_reserve(&block_of(names, b)->text, a_text.size + b_text.size))
+        return false;
+    rewrite(names, a, b_text);
+    rewrite(names, b, a_text);
+    index_swap(&names->index, a - 1, hash_text(a_text), b - 1, hash_text(b_text));
+    return true;
+}
+
+bool names_swap(struct names *names, uint32_t a, uint32_t b)
+{
+    struct buffer both = {0};
+    put_span(&both, names_get(names, a));
+    put_span(&both, names_get(names, b));
+    struct reader texts = reader_of(buffer_span(&both));
+    struct span a_text = get_span(&texts);
+    bool is_done = !both.failed && trade(names, a, a_text, b, get_span(&texts));
+    buffer_free(&both);
+    return is_done;
 }
 
 bool names_extend(struct names *names, const struct names *from)

@@ -93,8 +93,11 @@ static inline void names_reveal(struct names *names)
 /* Finds or adds the name. Returns its number, or 0 if memory ran out. */
 uint32_t names_intern(struct names *names, struct span name);
 
-/* Makes a name empty. This takes time in proportion to the table's size. */
+/* Makes a name empty. It can then no longer be found, even as "". */
 void names_blank(struct names *names, uint32_t number);
+
+/* Lets two numbers trade their names. If memory runs out it returns false, changing nothing. */
+bool names_swap(struct names *names, uint32_t a, uint32_t b);
 
 /* Adds the names of `from` that are numbered past the end of `names`. False means no memory. */
 bool names_extend(struct names *names, const struct names *from);

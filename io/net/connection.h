@@ -53,11 +53,29 @@ bool connection_restore(struct connection *connection, uint64_t tag);
 bool connection_sign_in(struct connection *connection, uint64_t tag, uint32_t player,
                         struct span username, struct span password);
 
+/* These do the same with a studio's token, for which `gamertag` may be NULL, and with a code. */
+bool connection_sign_in_with_token(struct connection *connection, uint64_t tag, uint32_t player,
+                                   struct span token, const char *gamertag);
+bool connection_sign_in_with_code(struct connection *connection, uint64_t tag, uint32_t player,
+                                  struct span code);
+
+/* Does the same for a new account, or for the one with this gamertag that the machine has. */
+bool connection_sign_up(struct connection *connection, uint64_t tag, uint32_t player,
+                        struct span gamertag);
+
 /* Signs out after the account's earlier requests. `forgets` deletes and revokes its credential. */
 void connection_sign_out(struct connection *connection, account_handle account, bool forgets);
 
 /* Has the heartbeats say that this account, or with 0 none, has voice as this player. */
 void connection_set_voice(struct connection *connection, uint32_t player, account_handle account);
+
+struct text_argument {
+    const char *name; /* NULL ends a list. */
+    struct span text;
+};
+
+/* Appends arguments as a JSON object, and leaves no other copy of them in memory. */
+void put_text_arguments(struct buffer *out, const struct text_argument *arguments);
 
 struct connection_request {
     uint64_t tag;

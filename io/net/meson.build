@@ -3,6 +3,8 @@ impure_sources += files(
   'accounts/credential.c',
   'accounts/credential_store.c',
   'accounts/forget_credentials.c',
+  'accounts/key_sign_in.c',
+  'accounts/machine_key.c',
   'accounts/renewal.c',
   'accounts/sign_in.c',
   'accounts/sign_out.c',

@@ -167,6 +167,25 @@ static bool names_no_gamer(const struct state *state, const struct event *event)
     return event_gamer(event) > names_count(&state->gamers);
 }
 
+/* An image and a refold begin with the names as they are after every swap. */
+static playlog_result follow_rename(struct state *state, const struct former_gamertag_event *it,
+                                    struct origin origin)
+{
+    if (it->gamer == 0 || it->holder == 0 || it->holder > names_count(&state->gamers))
+        return PLAYLOG_DAMAGED;
+    if (it->gone || !origin.commit || state->is_reordered) return PLAYLOG_OK;
+    return unless_full(names_swap(&state->gamers, it->gamer, it->holder));
+}
+
+gamer_id gamertag_owner(const struct state *state, struct span gamertag)
+{
+    gamer_id gamer = names_find_any_case(&state->gamers, gamertag);
+    if (gamer == 0 || !state->service) return gamer;
+    const struct former_gamertag_event *former =
+        FIND_ROW(state->service->tables, former_gamertag, .holder = gamer);
+    return former ? former->gamer : gamer;
+}
+
 /* Release one's rows keep their events' times, and so do an image's, which precede its clock. */
 static bool put_at_running_time(struct tables *tables, const struct event *event)
 {
@@ -187,6 +206,8 @@ static playlog_result put_row(struct state *state, const struct event *event, st
     if (event->type == EVENT_board) result = adopt_board(service, &event->board, origin);
     if (event->type == EVENT_proof_rule) result = adopt_proof_rule(service, &event->proof_rule);
     if (event->type == EVENT_player_reset && origin.commit) result = follow_reset(service, event);
+    if (event->type == EVENT_former_gamertag)
+        result = follow_rename(state, &event->former_gamertag, origin);
     if (event->type == EVENT_claim && !service_title(service, event->claim.title))
         result = PLAYLOG_DAMAGED;
     if (event->type == EVENT_account && !folds_as_release_one(service, origin))

@@ -57,6 +57,9 @@ static inline struct state *service_title(const struct service *service, uint32_
     return title - 1 < service->titles.count ? &service->titles.items[title - 1] : NULL;
 }
 
+/* Returns the gamer who has this gamertag in any case, or had it before a rename, or 0. */
+gamer_id gamertag_owner(const struct state *state, struct span gamertag);
+
 /* Folds any event of a server's store. */
 struct outcome service_fold(struct state *state, const struct event *event, struct origin origin);
 

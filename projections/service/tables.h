@@ -49,9 +49,21 @@ enum {
     TABLE(refresh_token, "hash", FAMILY_SECONDS)                                                   \
     TABLE(refresh_attempt, "family", FAMILY_SECONDS)                                               \
     TABLE(family_end, "family", FAMILY_SECONDS)                                                    \
+    TABLE(sign_up_policy, "title", FOR_EVER)                                                       \
+    TABLE(machine_key, "hash", FOR_EVER)            INDEX(machine_key, of_gamer, "gamer")          \
+    TABLE(key_end, "hash", FOR_EVER)                                                               \
+    TABLE(link_code, "gamer", AN_HOUR)              INDEX(link_code, by_hash, "hash")              \
+    TABLE(recovery_code, "hash", FOR_EVER)          INDEX(recovery_code, of_gamer, "gamer")        \
+    TABLE(former_gamertag, "holder", FOR_EVER)      INDEX(former_gamertag, of_gamer, "gamer")      \
+    TABLE(account_login, "number", FOR_EVER)        INDEX(account_login, of_gamer,                 \
+                                                          "gamer is_subject")                      \
+    TABLE(token_key, "title key", FOR_EVER)         INDEX(token_key, of_title, "title")            \
+    TABLE(spent_token, "hash", AN_HOUR)                                                            \
+    TABLE(name_rule, "note", FOR_EVER)                                                             \
     TABLE(friend_edge, "gamer other", FOR_EVER)     INDEX(friend_edge, from, "gamer")              \
                                                     INDEX(friend_edge, to, "other")                \
     TABLE(block, "gamer other", FOR_EVER)           INDEX(block, from, "gamer")                    \
+                                                    INDEX(block, to, "other")                      \
     TABLE(review, "gamer other", FOR_EVER)          INDEX(review, from, "gamer")                   \
                                                     INDEX(review, to, "other avoids")              \
     TABLE(rich_presence, "gamer title", FOR_EVER)                                                  \

@@ -9,6 +9,7 @@ enum member_type {
     MEMBER_GAMERTAG,
     MEMBER_SUBJECT,
     MEMBER_PASSWORD,
+    MEMBER_NEW_PASSWORD,
     MEMBER_PLAYER,
     MEMBER_BOARD_MODE,
     MEMBER_PRESENCE_MODE,
@@ -42,6 +43,7 @@ struct op_info {
 
 /* clang-format off */
 #define GAMERTAG {"gamertag", MEMBER_GAMERTAG, REQUIRED}
+#define PASSWORD {"password", MEMBER_PASSWORD, OPTIONAL}
 
 static const struct op_info op_infos[] = {
     [OP_SIGN_IN] = {"signIn", {GAMERTAG,
@@ -66,10 +68,35 @@ static const struct op_info op_infos[] = {
     [OP_SIGN_IN_ACCOUNT] = {"signIn", {{"username", MEMBER_SUBJECT, REQUIRED},
                                        {"password", MEMBER_PASSWORD, REQUIRED},
                                        {"player", MEMBER_PLAYER, OPTIONAL}}},
+    [OP_SIGN_IN_WITH_CODE] = {"signIn", {{"code", MEMBER_SUBJECT, REQUIRED},
+                                         {"player", MEMBER_PLAYER, OPTIONAL}}},
+    [OP_SIGN_IN_WITH_TOKEN] = {"signIn", {{"token", MEMBER_SUBJECT, REQUIRED},
+                                          {"gamertag", MEMBER_GAMERTAG, OPTIONAL},
+                                          {"player", MEMBER_PLAYER, OPTIONAL}}},
+    [OP_SIGN_UP] = {"signUp", {GAMERTAG,
+                               {"player", MEMBER_PLAYER, OPTIONAL}}},
+    [OP_GET_ACCOUNT] = {"getAccount", {GAMERTAG}},
+    [OP_END_SIGN_IN] = {"endSignIn", {GAMERTAG,
+                                      {"signIn", MEMBER_SUBJECT, OPTIONAL}}},
+    [OP_SET_GAMERTAG] = {"setGamertag", {GAMERTAG,
+                                         {"newGamertag", MEMBER_SUBJECT, REQUIRED}}},
+    [OP_SET_LOGIN] = {"setLogin", {GAMERTAG, PASSWORD,
+                                   {"username", MEMBER_SUBJECT, OPTIONAL},
+                                   {"newPassword", MEMBER_NEW_PASSWORD, OPTIONAL}}},
+    [OP_LINK_TOKEN] = {"linkToken", {GAMERTAG, PASSWORD,
+                                     {"token", MEMBER_SUBJECT, REQUIRED}}},
+    [OP_MAKE_LINK_CODE] = {"makeLinkCode", {GAMERTAG}},
+    [OP_MAKE_RECOVERY_CODES] = {"makeRecoveryCodes", {GAMERTAG, PASSWORD}},
+    [OP_EXPORT_ACCOUNT] = {"exportAccount", {GAMERTAG}},
+    [OP_DELETE_ACCOUNT] = {"deleteAccount", {GAMERTAG, PASSWORD}},
 };
 /* clang-format on */
 
-#define OP_NAMES "signIn, signOut, award, rate, stat, presence or flush"
+#define OP_NAMES                                                                        \
+    "signIn, signOut, award, rate, stat, presence or flush, or for an account signUp, " \
+    "getAccount, "                                                                      \
+    "endSignIn, setGamertag, setLogin, linkToken, makeLinkCode, makeRecoveryCodes, "    \
+    "exportAccount or deleteAccount"
 
 static playlog_result read_text(const struct json *value, const char **text, playlog_error *error)
 {
@@ -137,6 +164,8 @@ static playlog_result read_member(const struct json *value, enum member_type typ
         return read_text(value, &request->subject, error);
     case MEMBER_PASSWORD:
         return read_text(value, &request->password, error);
+    case MEMBER_NEW_PASSWORD:
+        return read_text(value, &request->new_password, error);
     case MEMBER_PLAYER:
         return read_int32(value, &request->player, error);
     case MEMBER_BOARD_MODE:
@@ -215,6 +244,9 @@ playlog_result request_from_json(const struct json *line, struct run_request *re
     TRY(read_op(line, &request->op, error));
     if (request->op == OP_SIGN_IN && json_member(line, "username"))
         request->op = OP_SIGN_IN_ACCOUNT;
+    if (request->op == OP_SIGN_IN && json_member(line, "code")) request->op = OP_SIGN_IN_WITH_CODE;
+    if (request->op == OP_SIGN_IN && json_member(line, "token"))
+        request->op = OP_SIGN_IN_WITH_TOKEN;
 
     const struct op_info *op = &op_infos[request->op];
     bool is_given[MEMBERS_MAX] = {0};

@@ -7,8 +7,8 @@
 #include "io/json/number.h"
 #include "io/system.h"
 #include "replay/commands.h"
+#include "replay/play/account_ops.h"
 #include "replay/play/lines.h"
-#include "replay/play/request.h"
 #include "replay/store/writing.h"
 
 #include <inttypes.h>
@@ -33,7 +33,8 @@ struct line_answer {
     playlog_operation operation; /* if it has to wait for a server */
     bool is_queued;
     playlog_result result;
-    char *message; /* owned; NULL for a success, or if memory ran out */
+    char *message;         /* owned; NULL for a success, or if memory ran out */
+    struct buffer details; /* Some ops about an account give this JSON as their `result`. */
 };
 
 struct script_run {
@@ -74,23 +75,30 @@ static void catch_up_with_server(playlog_client *client, playlog_gamer gamer)
     playlog_free(achievements);
 }
 
-static playlog_result sign_in(struct script_run *run, const struct run_request *request)
+/* Later lines need the gamertag, which a code or a token does not tell. */
+static void put_gamertag(struct buffer *details, const char *gamertag)
+{
+    struct json_writer json = json_writer_of(details, JSON_COMPACT);
+    json_begin_object(&json);
+    json_put_text(json_key(&json, "gamertag"), gamertag);
+    json_end_object(&json);
+}
+
+static playlog_result sign_in(struct script_run *run, const struct run_request *request,
+                              struct line_answer *answer)
 {
     playlog_gamer gamer = 0;
     playlog_gamer_info info = {.size = sizeof info};
-    if (request->op == OP_SIGN_IN_ACCOUNT)
-        TRY(playlog_sign_in_account(run->client, request->player, request->subject,
-                                    request->password, &gamer));
-    else
-        TRY(playlog_sign_in(run->client, request->player, request->gamertag, &gamer));
+    TRY(run_sign_in(run->client, request, &gamer));
     TRY(playlog_get_gamer(run->client, gamer, &info));
     run->gamers[info.player] = gamer;
+    if (request->op > OP_SIGN_IN_ACCOUNT) put_gamertag(&answer->details, info.gamertag);
     if (info.is_online) catch_up_with_server(run->client, gamer);
     return PLAYLOG_OK;
 }
 
-/* Before an account signs out, it sends its outbox for as long as the server keeps taking it. */
-static playlog_result sign_out(playlog_client *client, playlog_gamer gamer)
+/* Waits for an account's outbox, for as long as the server keeps taking it. */
+static void send_outbox(playlog_client *client, playlog_gamer gamer)
 {
     const int64_t patience_ns = INT64_C(10000000000);
     if (playlog_has_service(client)) playlog_flush(client);
@@ -104,6 +112,11 @@ static playlog_result sign_out(playlog_client *client, playlog_gamer gamer)
         output_pause(1);
         playlog_update(client);
     }
+}
+
+static playlog_result sign_out(playlog_client *client, playlog_gamer gamer)
+{
+    send_outbox(client, gamer);
     return playlog_sign_out(client, gamer);
 }
 
@@ -129,10 +142,8 @@ static playlog_result call_library(struct script_run *run, const struct run_requ
 {
     playlog_client *client = run->client;
     playlog_operation *operation = playlog_has_service(client) ? &answer->operation : NULL;
+    if (op_signs_in(request->op)) return sign_in(run, request, answer);
     switch (request->op) {
-    case OP_SIGN_IN:
-    case OP_SIGN_IN_ACCOUNT:
-        return sign_in(run, request);
     case OP_SIGN_OUT:
         return sign_out(client, gamer);
     case OP_AWARD:
@@ -152,9 +163,12 @@ static playlog_result call_library(struct script_run *run, const struct run_requ
                                     (int32_t)request->value);
     case OP_FLUSH:
         run->chunk_bytes = CHUNK_BYTES_MAX; /* It fills the chunk, and so ends it. */
-        break;
+        return PLAYLOG_OK;
+    default:
+        /* An export must have the lines before it, and a deletion must not fail them. */
+        send_outbox(client, gamer);
+        return run_account_op(client, gamer, request, &answer->details);
     }
-    return PLAYLOG_OK;
 }
 
 static playlog_result begin_request(struct script_run *run, const struct json *line,
@@ -163,9 +177,22 @@ static playlog_result begin_request(struct script_run *run, const struct json *l
     struct run_request request;
     playlog_gamer gamer = 0;
     TRY(request_from_json(line, &request, &run->columns, error));
-    if (request.gamertag && request.op != OP_SIGN_IN)
+    if (request.gamertag && !op_signs_in(request.op))
         TRY(find_gamer(run, request.gamertag, &gamer, error));
     return writing_explain(run->client, call_library(run, &request, gamer, answer), error);
+}
+
+/* Returns what kind of secret a line may have, or NULL. */
+static const char *find_secret(struct span line)
+{
+    static const char *const kinds[][2] = {{"password", "password"},
+                                           {"newPassword", "password"},
+                                           {"token", "token"},
+                                           {"code", "code"}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (span_find(line, span_of(kinds[i][0])) != SIZE_MAX) return kinds[i][1];
+    }
+    return NULL;
 }
 
 static playlog_result begin_line(struct script_run *run, const struct input_line *line,
@@ -179,9 +206,10 @@ static playlog_result begin_line(struct script_run *run, const struct input_line
     struct json_options options = {.first_line = (uint32_t)line->number};
     playlog_result result = json_parse(line->text, run->input.name, options, &document, error);
     /* The parser's message may quote any part of the line. */
-    if (result != PLAYLOG_OK && span_find(line->text, span_of("password")) != SIZE_MAX)
+    const char *secret = result != PLAYLOG_OK ? find_secret(line->text) : NULL;
+    if (secret)
         return fail(error, result,
-                    "the line is not valid JSON, and has a password, so no part of it is shown");
+                    "the line is not valid JSON, and has a %s, so no part of it is shown", secret);
     TRY(result);
     result = begin_request(run, document.root, answer, error);
     json_document_free(&document);
@@ -197,6 +225,8 @@ static void print_answer(struct script_run *run, const struct line_answer *answe
     put_text(json.out, answer->result == PLAYLOG_OK ? ",\"ok\":true" : ",\"ok\":false");
     json.has_items = true;
     if (answer->is_queued) json_put_bool(json_key(&json, "queued"), true);
+    if (answer->details.size > 0 && !answer->details.failed)
+        json_put_raw(json_key(&json, "result"), buffer_span(&answer->details));
     if (answer->result != PLAYLOG_OK) {
         const char *name = playlog_result_name(answer->result);
         const char *message = answer->message ? answer->message : name;
@@ -223,6 +253,7 @@ static playlog_result answer_chunk(struct script_run *run, playlog_error *error)
         if (answer->stage != KNOWN) set_answer(answer, flushed, error);
         print_answer(run, answer);
         free(answer->message);
+        secret_buffer_free(&answer->details);
     }
     run->answer_count = 0;
     run->chunk_bytes = 0;

@@ -294,8 +294,8 @@ playlog_result store_find_gamer(struct store *store, const char *gamertag, struc
     TRY(log_read_gamers(store->history.log, 0, gamers, error));
     /* An erased gamer's name is empty, and must not be found by that. */
     gamer->id = wanted.size > 0 ? names_find_any_case(gamers, wanted) : 0;
-    gamer->id = namesakes_owner(&store->state.namesakes, gamer->id);
     if (gamer->id == 0) gamer->id = find_account(gamers, wanted);
+    gamer->id = namesakes_owner(&store->state.namesakes, gamer->id);
     gamer->name = names_get(gamers, gamer->id).data;
     if (gamer->id != 0) {
         warn_of_namesakes(&store->state, gamer->id, wanted);

@@ -326,6 +326,8 @@ const struct admin_command admin_commands[] = {
      .operation = "admin.reset-online", RELEASED},
     {"reset-earned", "TITLE", "Takes away all its awards",
      .operation = "admin.reset-earned", RELEASED},
+    {"sign-up", "TITLE POLICY", "Makes sign-up \"open\" to any player, or \"closed\"",
+     .operation = "admin.sign-up", .arguments = {NULL, "policy"}},
     {"accounts", "", "Lists the accounts, newest first",
      .run = list_accounts, .show = show_listing, .options = TAKES(LIMIT) | TAKES(START)},
     {"search", "TEXT", "Lists the accounts whose gamertag or username starts with the text",

@@ -60,8 +60,8 @@ struct forgetting {
 static void forget_in_transaction(struct executor *executor, void *context)
 {
     struct forgetting *forgetting = context;
-    struct argument_event gamer = {
-        .number = names_find_any_case(&executor->state.gamers, forgetting->gamertag)};
+    struct argument_event gamer = {.number =
+                                       gamertag_owner(&executor->state, forgetting->gamertag)};
     arguments_add(executor_begin_command(executor, "admin.forget", 0), ARG_gamertag, gamer);
     executor_attribute(executor, span_of(operator_of_process()), forgetting->reason);
     forgetting->was_known = executor_run_request(executor) == CODE_OK;

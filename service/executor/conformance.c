@@ -63,6 +63,8 @@ static bool conforms(const struct arguments *arguments, const struct operation_p
     case KIND_TEXT:
     case KIND_HEX:
         return is_unused || is_within((int64_t)argument->text.size, it->min, it->max);
+    case KIND_MACHINE_KEY:
+        return argument && (argument->fault || argument->text.size == PROTOCOL_SECRET_DIGITS);
     case KIND_LIST:
         return list_conforms(arguments, it,
                              it->item_kind == ITEM_ENTRY ? EVENT_entry : EVENT_argument, it->min,

@@ -2,60 +2,7 @@
 #include "io/system.h"
 #include "io/system/program/user.h"
 #include "service/executor/executor.h"
-
-#include <stdio.h>
-
-/* An account whose username a salvage has lost goes by "lost-" and its gamertag. */
-struct span read_username(void *owner, const struct account_event *account)
-{
-    struct executor *executor = owner;
-    struct span username = executor_read_note(executor, account->username_note);
-    if (username.size > 0) return username;
-    (void)snprintf(executor->lost_username, sizeof executor->lost_username, "lost-%.*s",
-                   SPAN_PRINT(names_get(&executor->state.gamers, account->gamer)));
-    return span_of(executor->lost_username);
-}
-
-/* Usernames are notes, which no snapshot holds, so they are read when one is first needed. */
-static bool read_new_usernames(struct executor *executor)
-{
-    for (gamer_id gamer = names_count(&executor->usernames) + 1;
-         gamer <= names_count(&executor->state.gamers); gamer++) {
-        const struct account_event *account =
-            FIND_ROW(executor_tables(executor), account, .gamer = gamer);
-        if (account ? !names_add(&executor->usernames, read_username(executor, account))
-                    : !names_add(&executor->usernames, span_of("")))
-            return false;
-    }
-    return true;
-}
-
-static playlog_result inspect_usernames(struct transaction *view, void *owner)
-{
-    struct executor *executor = owner;
-    executor->transaction = view;
-    read_new_usernames(executor);
-    executor->transaction = NULL;
-    return PLAYLOG_OK;
-}
-
-void executor_read_usernames(struct executor *executor)
-{
-    playlog_error error; /* After a failure, a transaction reads whatever is left. */
-    if (!executor->index) log_inspect(executor->log, inspect_usernames, executor, &error);
-}
-
-gamer_id find_username(void *owner, struct span username)
-{
-    struct executor *executor = owner;
-    if (executor->index) return state_index_find_username(executor->index, username);
-    executor->has_failed |= !read_new_usernames(executor);
-    for (gamer_id gamer; (gamer = names_find_any_case(&executor->usernames, username));) {
-        if (FIND_ROW(executor_tables(executor), account, .gamer = gamer)) return gamer;
-        names_blank(&executor->usernames, gamer);
-    }
-    return 0;
-}
+#include "service/executor/name_rules.h"
 
 static bool starts_with(struct span name, struct span prefix)
 {
@@ -137,6 +84,7 @@ static int64_t answer_query(void *owner, enum environment_query query, uint64_t 
                             struct span id)
 {
     struct executor *executor = owner;
+    const struct span *texts = executor->reader.private_texts;
     uint32_t limit = 0;
     switch (query) {
     case QUERY_LIMIT:
@@ -156,6 +104,17 @@ static int64_t answer_query(void *owner, enum environment_query query, uint64_t 
         return (int64_t)count_awards(executor);
     case QUERY_AWARD:
         return executor_award_standing(executor, executor->context.title, (gamer_id)number, id);
+    case QUERY_HAS_TEXT:
+        return executor_read_note(executor, number).size > 0;
+    case QUERY_NAME_HOLDER:
+        return names_find(&executor->state.gamers, texts[ARG_gamertag]);
+    case QUERY_SAME_NAME:
+        return span_equal_ignoring_case(names_get(&executor->state.gamers, (gamer_id)number),
+                                        texts[ARG_gamertag]);
+    case QUERY_BROKEN_RULE:
+        return find_broken_rule(executor, texts[number]);
+    case QUERY_SAME_RULE:
+        return find_same_rule(executor, texts[ARG_name]);
     case QUERY_TITLE_GRANTS:
     case QUERY_MACHINE_GRANTS:
         return grants_count(&executor->ephemeral, (uint32_t)number, id);
@@ -187,6 +146,12 @@ static void draw_random_secret(void *owner, struct secret *secret)
     secret->hash = hash_of_secret((struct span){secret->digits, PROTOCOL_SECRET_DIGITS});
 }
 
+static void draw_random_code(void *owner, uint32_t size, struct secret *code)
+{
+    const struct executor *executor = owner;
+    code_draw(&executor->reader.pepper, size, code);
+}
+
 static struct id store_note(void *owner, uint64_t note, enum argument_name text, uint32_t piece)
 {
     struct executor *executor = owner;
@@ -204,4 +169,5 @@ static struct span read_note(void *owner, uint64_t note)
 }
 
 const struct rule_environment executor_environment = {
-    record, answer_query, draw_random_secret, store_note, read_note, extend_lease, note_voice};
+    record,    answer_query, draw_random_secret, store_note,
+    read_note, extend_lease, note_voice,         draw_random_code};

@@ -97,7 +97,7 @@ static playlog_result load(struct executor *executor, struct history *history, p
     struct state *state = &executor->state;
     state_index_close(executor->index, false);
     state_free(state);
-    names_free(&executor->usernames);
+    logins_free(&executor->logins);
     if (executor->prefers_index && load_index(executor, true)) return PLAYLOG_OK;
     if (executor->prefers_index) TRY(prepare_for_whole_state(executor, error));
     TRY(history_load(history, LOG_END, state, error));
@@ -121,8 +121,9 @@ static void init(struct executor *executor, struct log *log, struct rule_limits 
         .context = {.state = &executor->state,
                     .environment = &executor_environment,
                     .owner = executor},
-        .reader = {.find_username = find_username, .owner = executor},
+        .reader = {find_username, find_subject, .owner = executor},
     };
+    random_bytes(&executor->reader.pepper, sizeof executor->reader.pepper);
     random_bytes(&executor->appender.session, sizeof executor->appender.session);
 }
 
@@ -216,7 +217,7 @@ void executor_close(struct executor *executor)
     appender_free(&executor->appender);
     write_batch_free(&executor->write_batch);
     batch_free(&executor->earlier_commits);
-    names_free(&executor->usernames);
+    logins_free(&executor->logins);
     ephemeral_state_free(&executor->ephemeral);
     context_free(&executor->context);
     argument_reader_free(&executor->reader);
@@ -325,6 +326,18 @@ static void refold_if_outdated(struct executor *executor)
     poll_refolder(executor);
 }
 
+/* Rolling the tables back would not undo a change to the gamers' names. */
+static bool changes_names(const struct write_batch *batch)
+{
+    struct decoder events = decoder_of(buffer_span(&batch->events.bytes));
+    for (struct event event; decoder_next(&events, &event);) {
+        if (event.type == EVENT_former_gamertag || event.type == EVENT_erasure ||
+            event.type == EVENT_account_login)
+            return true;
+    }
+    return names_count(&batch->new_gamertags) > 0;
+}
+
 /* Lets a server with a long log read on after a failed commit. Returns false if it cannot. */
 static bool roll_back(struct executor *executor)
 {
@@ -333,7 +346,7 @@ static bool roll_back(struct executor *executor)
     state->position -= batch.count;
     if (executor->is_provisional || !executor->refold_reporter.report ||
         state->position <= SHORT_LOG_EVENTS || state->service->titles.count == 0 ||
-        !tables_roll_back(state->service->tables))
+        changes_names(&executor->write_batch) || !tables_roll_back(state->service->tables))
         return false;
     executor->write_batch.events = executor->unsaved;
     executor->unsaved = batch;

@@ -9,6 +9,7 @@
 #include "engine/history/refolder.h"
 #include "io/log/head_transaction.h"
 #include "service/executor/ephemeral.h"
+#include "service/executor/logins.h"
 #include "service/index/index.h"
 #include "service/wire/argument_reader.h"
 
@@ -32,7 +33,7 @@ struct executor {
     uint64_t written; /* Its session has written this many events. */
     struct write_batch write_batch;
     struct batch earlier_commits; /* They were last read to find a reply. */
-    struct names usernames;       /* They are numbered by gamer_id, and read when first needed. */
+    struct logins logins;
     char lost_username[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
     struct ephemeral_state ephemeral;
     struct request_context context;
@@ -159,8 +160,5 @@ const char *operator_of_process(void);
 
 /* This is the environment of an executor's requests. Its owner is the executor. */
 extern const struct rule_environment executor_environment;
-
-/* Returns the gamer with this username, ignoring case, or 0. `owner` is the executor. */
-gamer_id find_username(void *owner, struct span username);
 
 #endif

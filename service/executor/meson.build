@@ -5,6 +5,8 @@ executor_sources = files(
   'environment.c',
   'ephemeral.c',
   'executor.c',
+  'logins.c',
+  'name_rules.c',
   'passwords.c',
   'replay.c',
 )

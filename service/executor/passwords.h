@@ -2,10 +2,10 @@
 #ifndef SERVICE_EXECUTOR_PASSWORDS_H
 #define SERVICE_EXECUTOR_PASSWORDS_H
 
-#include "events/util/bytes.h"
+#include "events/protocol.h"
 
 enum {
-    PASSWORD_SIZE_MIN = 8,
+    PASSWORD_SIZE_MIN = PROTOCOL_PASSWORD_SIZE_MIN,
     VERIFIER_SIZE = 128,
 };
 

@@ -60,19 +60,24 @@ static enum wire_code throttle(struct dispatcher *dispatcher, struct server_requ
 }
 
 /*
- * Counts by the username's letters, so that an unknown one behaves like any other. This runs
- * after the password's check as well as before, so sending many guesses at once gains nothing.
+ * Counts by the username's letters, so that an unknown one behaves like any other, or else by the
+ * account that is signed in. This runs after the password's check as well as before, so sending
+ * many guesses at once gains nothing.
  */
 static enum wire_code throttle_guesses(struct dispatcher *dispatcher,
                                        const struct server_request *request)
 {
     const struct executor *executor = &dispatcher->executor;
-    struct span username = json_text(json_member(request->envelope.arguments, "username"));
+    struct span username = executor->reader.private_texts[ARG_username];
     uint8_t lower[PROTOCOL_IDENTIFIER_SIZE_MAX] = {0};
     for (size_t i = 0; i < username.size && i < sizeof lower; i++)
         lower[i] = (uint8_t)ascii_lower(username.data[i]);
-    uint8_t key[TTL_KEY_SIZE];
-    crypto_generichash(key, sizeof key, lower, sizeof lower, request->address, ADDRESS_SIZE);
+    uint8_t key[TTL_KEY_SIZE] = {0};
+    gamer_id caller = executor->context.caller;
+    if (caller != 0)
+        memcpy(key, &caller, sizeof caller);
+    else
+        crypto_generichash(key, sizeof key, lower, sizeof lower, request->address, ADDRESS_SIZE);
     struct ttl_entry *guesses =
         ttl_cache_open(&dispatcher->guesses, (struct span){(const char *)key, sizeof key},
                        executor->now, executor->now + SIGN_IN_WINDOW_SECONDS);
@@ -150,11 +155,13 @@ static enum wire_code queue_password(struct dispatcher *dispatcher, struct passw
     struct executor *executor = &dispatcher->executor;
     if (dispatcher->waiting_passwords >= executor->limits.waiting_passwords)
         return CODE_RATE_LIMITED;
-    *check = (struct password_check){PASSWORD_WAITS,
-                                     .password = executor->reader.private_texts[ARG_password]};
+    const struct request_context *context = &executor->context;
+    *check = (struct password_check){
+        PASSWORD_WAITS, .password = executor->reader.private_texts[ARG_password],
+        .new_password = executor->reader.private_texts[ARG_newPassword]};
     const struct account_event *account = NULL;
-    if (find_account(&executor->context, NUMBER_OF(&executor->context, username), &account) ==
-        CODE_OK)
+    int64_t gamer = context->caller ? context->caller : NUMBER_OF(context, username);
+    if (find_account(context, gamer, &account) == CODE_OK)
         check->note = account->verifier_note;
     else
         account = first_row(ALL_ROWS(executor_tables(executor), account));
@@ -164,6 +171,18 @@ static enum wire_code queue_password(struct dispatcher *dispatcher, struct passw
         memcpy(check->verifier.text, verifier.data, verifier.size);
     dispatcher->waiting_passwords++;
     return CODE_OK;
+}
+
+static enum wire_code run_and_count(struct dispatcher *dispatcher,
+                                    const struct server_request *request)
+{
+    const struct state *state = &dispatcher->executor.state;
+    uint32_t gamers = names_count(&state->gamers);
+    uint32_t erased = state->erased.count;
+    enum wire_code code = executor_run_request(&dispatcher->executor);
+    allowances_spend(dispatcher, request, code, names_count(&state->gamers) > gamers);
+    dispatcher->has_erased |= state->erased.count > erased;
+    return code;
 }
 
 static enum wire_code decide(struct dispatcher *dispatcher, struct server_request *request,
@@ -179,7 +198,9 @@ static enum wire_code decide(struct dispatcher *dispatcher, struct server_reques
     if (version.text.size > 0 && request->operation->access == FOR_SIGNING_IN)
         arguments_add(&context->arguments, ARG_titleVersion, version);
     bool has_password = IS_GIVEN(context, password);
-    if (has_password && (FAULT_OF(context, username) || FAULT_OF(context, password)))
+    bool needs_hashing = has_password || IS_GIVEN(context, newPassword);
+    if (needs_hashing && (FAULT_OF(context, username) || FAULT_OF(context, password) ||
+                          FAULT_OF(context, newPassword)))
         return CODE_INVALID_ARGUMENT;
 
     struct reply_event earlier = {0};
@@ -191,16 +212,18 @@ static enum wire_code decide(struct dispatcher *dispatcher, struct server_reques
         return CODE_INTERNAL_ERROR;
     request->needs_reload = executor_would_read_unsaved(executor);
     if (request->needs_reload) return CODE_INTERNAL_ERROR;
-    if (event.id.size > 0) REQUIRE(spend_request_id(dispatcher, context));
+    bool is_hashed = request->check.stage == PASSWORD_CHECKED;
+    if (event.id.size > 0 && !is_hashed) REQUIRE(spend_request_id(dispatcher, context));
     if (NUMBER_OF(context, runs) > 0) REQUIRE(spend_facts(dispatcher, context));
     if (IS_GIVEN(context, upload)) REQUIRE(spend_transfer(dispatcher, context));
     if (has_password) REQUIRE(throttle_guesses(dispatcher, request));
-    if (has_password && request->check.stage == PASSWORD_NOT_REACHED)
-        return queue_password(dispatcher, &request->check);
+    REQUIRE(allowances_check(dispatcher, request));
+    if (needs_hashing && !is_hashed) return queue_password(dispatcher, &request->check);
     if (request->check.verdict == PASSWORD_NO_MEMORY) return CODE_INTERNAL_ERROR;
     if (request->check.verdict == PASSWORD_RIGHT) executor->proven_verifier = request->check.note;
+    executor->reader.private_texts[ARG_verifier] = span_of(request->check.new_verifier.text);
 
-    REQUIRE(executor_run_request(executor));
+    REQUIRE(run_and_count(dispatcher, request));
     *result = buffer_span(&context->result);
     for (uint32_t i = 0; i < context->hints.count && array_reserve(&request->hints, 1); i++)
         array_push(&request->hints, context->hints.items[i]);

@@ -18,6 +18,7 @@ void dispatcher_close(struct dispatcher *dispatcher)
     executor_close(&dispatcher->executor);
     ttl_cache_free(&dispatcher->sign_ins);
     ttl_cache_free(&dispatcher->guesses);
+    ttl_cache_free(&dispatcher->allowances);
     ttl_cache_free(&dispatcher->request_ids);
     ttl_cache_free(&dispatcher->facts);
     ttl_cache_free(&dispatcher->downloads);

@@ -18,6 +18,7 @@ struct dispatcher {
     uint32_t changes_seen;
     struct ttl_cache sign_ins;       /* It counts them for each address. */
     struct ttl_cache guesses;        /* It counts wrong passwords for each address and username. */
+    struct ttl_cache allowances;     /* It counts sign-ups, wrong codes and changes to accounts. */
     struct ttl_cache request_ids;    /* It counts them for each account and title. */
     struct ttl_cache facts;          /* It counts them for each account and title. */
     struct ttl_cache downloads;      /* It counts bytes for each account and title. */
@@ -28,6 +29,7 @@ struct dispatcher {
     int64_t bans_checked;            /* The bans' ends were last looked at in this second. */
     int64_t next_settlement;         /* No Ranked round is due before this Unix second. */
     playlog_ticks next_upload_sweep; /* This is on the executor's steady clock. */
+    bool has_erased;          /* A player has deleted their account since this was last cleared. */
     bool needs_scrub;         /* The data file's free pages have the bytes of expired uploads. */
     int64_t writes_resume_ns; /* After a failed commit, writes are refused until then. */
     bool refuses_writes;
@@ -75,6 +77,15 @@ const struct family_event *family_of_token(const struct executor *executor,
 
 /* Spends from a budget, which is NULL if memory ran out. Refusals: RATE_LIMITED. */
 enum wire_code spend_budget(struct ttl_entry *budget, int64_t amount, int64_t limit);
+
+/*
+ * These keep to the hourly limits on sign-ups, wrong codes and changes to an account. The first
+ * comes before the request is run, and the second after. Refusals: RATE_LIMITED. (allowances.c)
+ */
+enum wire_code allowances_check(struct dispatcher *dispatcher,
+                                const struct server_request *request);
+void allowances_spend(struct dispatcher *dispatcher, const struct server_request *request,
+                      enum wire_code code, bool has_made_account);
 
 /* Spends from the caller's budget for downloads. Refusals: RATE_LIMITED. */
 enum wire_code spend_download(struct dispatcher *dispatcher, const struct request_context *context,

@@ -145,7 +145,8 @@ static void forget_deadlines(struct dispatcher *dispatcher)
     struct ttl_cache *caches[] = {&executor->ephemeral.heartbeats, &executor->ephemeral.leases,
                                   &dispatcher->request_ids,        &dispatcher->facts,
                                   &dispatcher->downloads,          &dispatcher->uploads,
-                                  &dispatcher->sign_ins,           &dispatcher->guesses};
+                                  &dispatcher->sign_ins,           &dispatcher->guesses,
+                                  &dispatcher->allowances};
     for (size_t i = 0; i < COUNT_OF(caches); i++) {
         ttl_cache_free(caches[i]);
         *caches[i] = (struct ttl_cache){0};
@@ -164,6 +165,7 @@ void apply_expiries(struct dispatcher *dispatcher)
     ttl_cache_sweep(&dispatcher->facts, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->downloads, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->uploads, executor->now, SWEEP_SECONDS);
+    ttl_cache_sweep(&dispatcher->allowances, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->sign_ins, executor->now, 1);
     ttl_cache_sweep(&dispatcher->guesses, executor->now, 1);
     if (dispatcher->refuses_writes) return;

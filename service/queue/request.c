@@ -43,10 +43,21 @@ void server_request_refuse(struct server_request *request, enum wire_code code)
     put_refusal(&request->response, request->envelope.id, code);
 }
 
+/* A password with no verifier to be checked against must take as long as any other. */
+static enum password_verdict check_password(struct password_check *check)
+{
+    if (!check->password.data) return PASSWORD_WRONG;
+    if (check->verifier.text[0]) return verifier_check(&check->verifier, check->password);
+    return verifier_make(check->password, &check->verifier) ? PASSWORD_WRONG : PASSWORD_NO_MEMORY;
+}
+
 void server_request_check_password(struct server_request *request)
 {
-    request->check.verdict = verifier_check(&request->check.verifier, request->check.password);
-    request->check.stage = PASSWORD_CHECKED;
+    struct password_check *check = &request->check;
+    check->verdict = check_password(check);
+    if (check->new_password.size > 0 && !verifier_make(check->new_password, &check->new_verifier))
+        check->verdict = PASSWORD_NO_MEMORY;
+    check->stage = PASSWORD_CHECKED;
 }
 
 void requests_add_all(struct server_request_list *list, struct server_request_list more)

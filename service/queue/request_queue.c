@@ -1,7 +1,7 @@
 /* The queue has two threads: one runs the dispatcher, and one checks passwords. */
 #include "io/log/changes.h"
 #include "io/log/serving.h"
-#include "service/queue/dispatcher.h"
+#include "service/queue/eraser.h"
 
 #include <stdlib.h>
 
@@ -17,6 +17,7 @@
 struct request_queue {
     struct request_queue_options options;
     struct dispatcher dispatcher;
+    struct eraser eraser;
     struct serving_lock sign;
     uint32_t sign_changes; /* The files had changed this often when it was taken. */
     struct thread server;
@@ -52,6 +53,13 @@ static void show_session(struct request_queue *queue)
     serving_lock_acquire(&queue->sign, executor->log, &executor->appender.session);
 }
 
+static void finish_deletions(struct request_queue *queue)
+{
+    queue->eraser.is_due |= queue->dispatcher.has_erased;
+    queue->dispatcher.has_erased = false;
+    eraser_poll(&queue->eraser, &queue->dispatcher);
+}
+
 static bool is_done(const struct request_queue *queue)
 {
     return queue->is_closing && !queue->submitted.first &&
@@ -75,6 +83,7 @@ static void wait_for_work(struct request_queue *queue)
         playlog_error ignored; /* The next check reports it. */
         if (polls % (CHECK_NS / POLL_NS) == 0) {
             dispatcher_check_files(&queue->dispatcher);
+            finish_deletions(queue);
             show_session(queue);
         } else {
             log_update_spare(log, &ignored);
@@ -97,6 +106,7 @@ static void *run_server(void *argument)
         struct server_request_list sign_ins =
             dispatcher_serve(&queue->dispatcher, requests, hand_back, queue);
         show_session(queue); /* A failed commit starts a new session. */
+        finish_deletions(queue);
         bool is_filling = log_fill_spare(queue->dispatcher.executor.log);
         mutex_lock(&queue->mutex);
         requests_add_all(&queue->unchecked, sign_ins);
@@ -145,6 +155,8 @@ static playlog_result start(struct request_queue *queue, struct log *log, playlo
     queue->dispatcher.store_reporter = queue->options.store_reporter;
     dispatcher_report_unmerged(&queue->dispatcher);
     show_session(queue);
+    /* The last run may have ended before it had finished an erasure. */
+    queue->eraser.is_due = queue->dispatcher.executor.state.erased.count > 0;
     /* Otherwise a server that keeps being killed early would never pack its log or snapshot it. */
     queue->dispatcher.executor.maintenance.due_at = queue->dispatcher.executor.state.position;
     TRY(thread_start(&queue->checker, run_checker, queue, error));
@@ -156,6 +168,7 @@ static playlog_result start(struct request_queue *queue, struct log *log, playlo
 
 static void free_queue(struct request_queue *queue)
 {
+    eraser_close(&queue->eraser);
     serving_lock_release(&queue->sign, queue->dispatcher.executor.log);
     dispatcher_close(&queue->dispatcher);
     condition_destroy(&queue->has_passwords);

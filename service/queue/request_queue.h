@@ -36,17 +36,19 @@ struct server_statistics {
     uint64_t pending_invitations;
 };
 
-/* A sign-in is served twice: up to its password, and again once that has been checked. */
+/* A request with a password is served twice: up to that, and again once it has been hashed. */
 struct password_check {
     enum {
         PASSWORD_NOT_REACHED,
         PASSWORD_WAITS,
         PASSWORD_CHECKED,
     } stage;
-    struct span password;
+    struct span password; /* Its data is NULL if the request has only a new one. */
     struct password_verifier verifier;
     uint64_t note; /* The verifier is in this note, or it is 0 if the username is unknown. */
     enum password_verdict verdict;
+    struct span new_password;
+    struct password_verifier new_verifier;
 };
 
 /* Start from zero. Between request_queue_submit and request_queue_take only the queue uses it. */

@@ -1,6 +1,5 @@
 #include "service/restore/carry_over.h"
 
-#include "io/log/notes.h"
 #include "projections/service/siphash.h"
 #include "service/restore/carrying.h"
 #include "service/rules/progress/progress.h"
@@ -16,12 +15,6 @@ static bool map_family(const struct carrying *job, uint64_t *number)
     if (*number > job->changes->fork && *number < CARRIED_FAMILY)
         *number = CARRIED_FAMILY | siphash(*number, 0, head) >> 2;
     return true;
-}
-
-static struct span note_hash(const struct tables *tables, uint64_t number)
-{
-    const struct note_event *note = FIND_ROW(tables, note, .number = number);
-    return note ? note->hash : (struct span){0};
 }
 
 /* An erasure has taken the account's id away, but the hash of its username's note remains. */
@@ -54,104 +47,6 @@ static void carry_title(struct carrying *job, uint32_t index)
     PUT_BODY(job->context, title, title);
 }
 
-/* Returns false if the note is lost. */
-static bool read_note(struct carrying *job, uint64_t number, struct buffer *body)
-{
-    playlog_error error;
-    buffer_rewind(body, 0);
-    playlog_result result = log_read_note(job->changes->log, number, body, &error);
-    job->executor->has_failed |= result == PLAYLOG_NO_MEMORY;
-    return result == PLAYLOG_OK && note_hash(job->after, number).size > 0;
-}
-
-/* The copy has the same salt, as the seals that games hold are made with a username's hash. */
-static uint64_t copy_note(struct carrying *job, uint64_t number, const struct buffer *body)
-{
-    struct span hash = note_hash(job->after, number);
-    uint64_t copy = next_position(job->context);
-    job->executor->has_failed |=
-        !notes_restore(&job->executor->write_batch.notes, copy, buffer_span(body), hash);
-    PUT(job->context, note, .number = copy, .hash = hash);
-    return copy;
-}
-
-uint64_t carry_text(struct carrying *job, uint64_t note)
-{
-    struct buffer body = {0};
-    uint64_t copy = note != 0 && read_note(job, note, &body) ? copy_note(job, note, &body) : 0;
-    buffer_free(&body);
-    return copy;
-}
-
-static bool are_names_free(struct carrying *job, struct span gamertag)
-{
-    struct reader username = reader_of(buffer_span(&job->username));
-    get_bytes(&username, NAME_SALT_SIZE);
-    return !names_find_any_case(&job->executor->state.gamers, gamertag) &&
-           !find_username(job->executor, reader_rest(&username));
-}
-
-static void add_account(struct carrying *job, struct account_event account)
-{
-    struct span gamertag = names_get(&job->changes->after.gamers, account.gamer);
-    if (!read_note(job, account.username_note, &job->username) ||
-        !read_note(job, account.verifier_note, &job->verifier) || !are_names_free(job, gamertag)) {
-        job->executor->has_failed |= !names_intern(&job->carried->left_out, gamertag);
-        return;
-    }
-    job->executor->reader.private_texts[ARG_gamertag] = gamertag;
-    account.gamer = (gamer_id)QUERY(job->context, NEW_GAMER, 0);
-    account.username_note = copy_note(job, account.username_note, &job->username);
-    account.verifier_note = copy_note(job, account.verifier_note, &job->verifier);
-    if (SOME_ROWS(job->context->tables, asset, by_hash, .hash = account.picture).count == 0)
-        account.picture = (struct span){0};
-    PUT_BODY(job->context, account, account);
-}
-
-/* Only what has changed is taken, as the backup may be the newer of the two in all else. */
-static void update_account(struct carrying *job, const struct account_event *theirs,
-                           const struct account_event *here)
-{
-    struct request_context *context = job->context;
-    const struct account_event *old = FIND_ROW(job->before, account, .gamer = theirs->gamer);
-    const struct tables *old_tables = old ? job->before : context->tables;
-    if (!old) old = here;
-    bool has_new_ban =
-        theirs->is_banned != old->is_banned || theirs->is_off_boards != old->is_off_boards;
-    bool has_new_privileges = theirs->privileges != old->privileges;
-    bool has_new_password = !span_equal(note_hash(job->after, theirs->verifier_note),
-                                        note_hash(old_tables, old->verifier_note)) &&
-                            read_note(job, theirs->verifier_note, &job->verifier);
-    if (!has_new_ban && !has_new_privileges && !has_new_password) return;
-
-    struct account_event account = *here;
-    if (has_new_ban) {
-        account.is_banned = theirs->is_banned;
-        account.is_off_boards = theirs->is_off_boards;
-    }
-    if (has_new_privileges) account.privileges = theirs->privileges;
-    if (has_new_password) {
-        drop_note(context, account.verifier_note);
-        account.verifier_note = copy_note(job, theirs->verifier_note, &job->verifier);
-    }
-    PUT_BODY(context, account, account);
-    if (account.is_banned) end_sign_ins(context, account.gamer, PLAYLOG_REASON_BANNED);
-    if (has_new_password) end_sign_ins(context, account.gamer, PLAYLOG_REASON_NEW_PASSWORD);
-}
-
-static void carry_account(struct carrying *job, uint32_t index)
-{
-    gamer_id gamer = index + 1;
-    const struct account_event *theirs = FIND_ROW(job->after, account, .gamer = gamer);
-    if (!theirs || state_is_erased(&job->changes->after, gamer)) return;
-    begin_request(job, 0);
-    const struct account_event *here = account_here(job, gamer);
-    if (here)
-        update_account(job, theirs, here);
-    else if (!is_common(job, gamer))
-        add_account(job, *theirs);
-}
-
 static bool map_sign_in(const struct carrying *job, struct family_event *family)
 {
     int64_t ends = family_ends(job->after, family);
@@ -174,6 +69,18 @@ static bool map_row(const struct carrying *job, struct event *it)
         return map_family(job, &it->refresh_attempt.family);
     case EVENT_family_end:
         return map_family(job, &it->family_end.family);
+    case EVENT_machine_key:
+        return map_gamer(job, &it->machine_key.gamer) && map_title(job, &it->machine_key.title) &&
+               map_family(job, &it->machine_key.family);
+    case EVENT_recovery_code:
+        return map_gamer(job, &it->recovery_code.gamer);
+    case EVENT_sign_up_policy:
+        return map_title(job, &it->sign_up_policy.title);
+    case EVENT_token_key:
+        return map_title(job, &it->token_key.title);
+    case EVENT_key_end:
+    case EVENT_spent_token:
+        return true;
     case EVENT_friend_edge:
         return map_gamer(job, &it->friend_edge.gamer) && map_gamer(job, &it->friend_edge.other);
     case EVENT_block:
@@ -213,32 +120,19 @@ static bool list_changed_rows(struct carrying *job)
 {
     static const struct {
         enum table_id table;
-        bool can_go; /* The others only expire. */
+        bool can_go; /* The others only expire, if that. */
     } carried[] = {
-        {TABLE_family, true},      {TABLE_refresh_token, false}, {TABLE_refresh_attempt, false},
-        {TABLE_family_end, false}, {TABLE_friend_edge, true},    {TABLE_block, true},
-        {TABLE_review, true},
+        {TABLE_family, true},        {TABLE_refresh_token, false},  {TABLE_refresh_attempt, false},
+        {TABLE_family_end, false},   {TABLE_friend_edge, true},     {TABLE_block, true},
+        {TABLE_review, true},        {TABLE_machine_key, true},     {TABLE_key_end, false},
+        {TABLE_recovery_code, true}, {TABLE_sign_up_policy, false}, {TABLE_token_key, true},
+        {TABLE_spent_token, false},
     };
     for (size_t i = 0; i < COUNT_OF(carried); i++) {
         if (carried[i].can_go && !list_differing(job, carried[i].table, true)) return false;
         if (!list_differing(job, carried[i].table, false)) return false;
     }
     return true;
-}
-
-/* An operator who was removed, or got a new password, must not get in again with the old one. */
-static void carry_operator(struct carrying *job, uint32_t index)
-{
-    const struct changed_row *changed = &job->rows.items[index];
-    struct console_operator_event it = *(const struct console_operator_event *)changed->row;
-    begin_request(job, 0);
-    const struct console_operator_event *here =
-        table_find(job->context->tables, TABLE_console_operator, &it);
-    if (here) drop_note(job->context, here->verifier_note);
-    REMOVE(job->context, console_operator, here);
-    if (changed->is_gone || !read_note(job, it.verifier_note, &job->verifier)) return;
-    it.verifier_note = copy_note(job, it.verifier_note, &job->verifier);
-    PUT_BODY(job->context, console_operator, it);
 }
 
 static void take_some_steps(struct executor *executor, void *context)
@@ -268,20 +162,26 @@ static playlog_result carry_table(struct carrying *job, enum table_id table, car
     return take_steps(job, step, job->rows.count, error);
 }
 
+static uint32_t count_accounts(const struct carrying *job)
+{
+    return ALL_ROWS(executor_tables(job->executor), account).count;
+}
+
 /* Erasures go first, since a new account may have taken a name that one of them freed. */
 static playlog_result carry_all(struct carrying *job, playlog_error *error)
 {
     const struct state *here = &job->executor->state;
     const struct state *theirs = &job->changes->after;
-    uint32_t gamers = names_count(&here->gamers);
-    uint32_t erased = here->erased.count;
-    TRY(take_steps(job, carry_erasure, gamers, error));
+    uint32_t accounts = count_accounts(job);
+    TRY(take_steps(job, carry_erasure, names_count(&here->gamers), error));
+    job->carried->erasures = accounts - count_accounts(job);
+    accounts = count_accounts(job);
     TRY(take_steps(job, carry_title, theirs->service->titles.count, error));
     TRY(take_steps(job, carry_account, names_count(&theirs->gamers), error));
-    job->carried->erasures = here->erased.count - erased;
-    job->carried->new_accounts = names_count(&here->gamers) - gamers;
+    job->carried->new_accounts = count_accounts(job) - accounts;
     if (!list_changed_rows(job)) return fail_no_memory(error);
     TRY(take_steps(job, carry_row, job->rows.count, error));
+    TRY(carry_table(job, TABLE_name_rule, carry_name_rule, error));
     TRY(carry_table(job, TABLE_board_bounds, carry_bounds, error));
     TRY(carry_table(job, TABLE_ban_terms, carry_ban_terms, error));
     TRY(carry_table(job, TABLE_player_report, carry_report, error));
@@ -301,7 +201,6 @@ playlog_result carry_over(const struct divergence *changes, struct executor *exe
                            .carried = carried};
     playlog_result result = carry_all(&job, error);
     free(job.rows.items);
-    buffer_free(&job.username);
-    buffer_free(&job.verifier);
+    buffer_free(&job.note);
     return result;
 }

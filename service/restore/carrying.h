@@ -22,8 +22,7 @@ struct carrying {
     struct request_context *context;
     struct carried_over *carried;
     ARRAY(struct changed_row) rows;
-    struct buffer username;
-    struct buffer verifier;
+    struct buffer note; /* It has the body of the note that was read last. */
     bool has_request;
 
     carry_step *step;
@@ -50,6 +49,12 @@ static inline const struct account_event *account_with_id(const struct tables *t
                                                           struct span id)
 {
     return first_row(SOME_ROWS(tables, account, by_id, .id = id));
+}
+
+static inline struct span note_hash(const struct tables *tables, uint64_t number)
+{
+    const struct note_event *note = FIND_ROW(tables, note, .number = number);
+    return note ? note->hash : (struct span){0};
 }
 
 static inline bool is_common(const struct carrying *job, gamer_id gamer)
@@ -86,12 +91,17 @@ static inline bool map_title(const struct carrying *job, uint32_t *number)
 carry_step carry_bounds;
 carry_step carry_facts;
 
+/* These take one of the gamers, and one of the rows of name rules or of operators. */
+carry_step carry_account;
+carry_step carry_name_rule;
+carry_step carry_operator;
+
 /* These steps take one of the rows of their table. */
 carry_step carry_ban_terms;
 carry_step carry_report;
 carry_step carry_action;
 
 /* Copies a note, and returns its number here, or 0 if there is none. */
-uint64_t carry_text(struct carrying *job, uint64_t note);
+uint64_t carry_text(struct carrying *job, uint64_t number);
 
 #endif

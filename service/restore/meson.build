@@ -1,1 +1,8 @@
-restore_sources = files('carry_moderation.c', 'carry_over.c', 'carry_progress.c', 'divergence.c', 'restore.c')
+restore_sources = files(
+  'carry_accounts.c',
+  'carry_moderation.c',
+  'carry_over.c',
+  'carry_progress.c',
+  'divergence.c',
+  'restore.c',
+)

@@ -142,6 +142,14 @@ struct id draw_id(struct request_context *context)
     return draw_secret(context).hash;
 }
 
+struct secret draw_code(struct request_context *context, uint32_t size)
+{
+    struct secret code = {{0}, {{0}}};
+    if (!is_replay(context)) context->environment->draw_code(context->owner, size, &code);
+    record_input_id(context, &code.hash);
+    return code;
+}
+
 void renew_lease(struct request_context *context, struct span id)
 {
     if (!is_replay(context)) context->environment->renew_lease(context->owner, id);

@@ -33,6 +33,12 @@ struct secret {
     struct id hash;
 };
 
+/* A code that a player types has this many characters, of five bits each. */
+enum {
+    LINK_CODE_SIZE = 9,
+    RECOVERY_CODE_SIZE = 20,
+};
+
 /* It tells an account's games that something in these topics has changed. */
 struct account_hint {
     uint32_t account;
@@ -41,14 +47,19 @@ struct account_hint {
 
 /* What a handler can ask of its environment. Each comment names the query's `number` or `id`. */
 enum environment_query {
-    QUERY_LIMIT,          /* What is the limit at this offset in struct rule_limits? */
-    QUERY_ACTIVITY,       /* Which ACTIVE_ bits does this gamer have? */
-    QUERY_PASSWORD,       /* Does the request's password match the verifier in this note? */
-    QUERY_SAME_TEXT,      /* Is the private argument `text` the same as this note? */
-    QUERY_NEW_GAMER,      /* Adds the private argument `gamertag`, and gives its new gamer id. */
-    QUERY_AWARD,          /* What award_standing has this gamer's award with the key `id`? */
-    QUERY_AWARD_COUNT,    /* How many awards are held, in all titles? */
-    QUERY_TITLE_GRANTS,   /* How many relay grants does this title have? */
+    QUERY_LIMIT,        /* What is the limit at this offset in struct rule_limits? */
+    QUERY_ACTIVITY,     /* Which ACTIVE_ bits does this gamer have? */
+    QUERY_PASSWORD,     /* Does the request's password match the verifier in this note? */
+    QUERY_SAME_TEXT,    /* Is the private argument `text` the same as this note? */
+    QUERY_NEW_GAMER,    /* Adds the private argument `gamertag`, and gives its new gamer id. */
+    QUERY_HAS_TEXT,     /* Does this note have any text? */
+    QUERY_NAME_HOLDER,  /* Which gamer has the private argument `gamertag`, letter for letter? */
+    QUERY_SAME_NAME,    /* Does this gamer have that name in any case? */
+    QUERY_BROKEN_RULE,  /* Which name rule refuses the private argument of this number, if any? */
+    QUERY_SAME_RULE,    /* Which name rule has the private argument `name`? It is -1 if invalid. */
+    QUERY_TITLE_GRANTS, /* How many relay grants does this title have? */
+    QUERY_AWARD,        /* What award_standing has this gamer's award with the key `id`? */
+    QUERY_AWARD_COUNT,  /* How many awards are held, in all titles? */
     QUERY_MACHINE_GRANTS, /* How many relay grants does this machine have? */
 };
 
@@ -77,6 +88,7 @@ struct rule_environment {
     struct span (*read_note)(void *owner, uint64_t note);
     void (*renew_lease)(void *owner, struct span id);
     void (*set_voice)(void *owner, bool has_voice);
+    void (*draw_code)(void *owner, uint32_t size, struct secret *code);
 };
 
 /* Start from zero, and set the first three members. One context serves request after request. */
@@ -165,6 +177,7 @@ int64_t query_input(struct request_context *context, enum environment_query quer
                     struct span id);
 struct secret draw_secret(struct request_context *context);
 struct id draw_id(struct request_context *context);
+struct secret draw_code(struct request_context *context, uint32_t size);
 
 /*
  * Records what a handler has read from the boards as an input too. They may lag behind a correction

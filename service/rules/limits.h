@@ -11,6 +11,12 @@
     LIMIT(wrong_passwords, "wrong-passwords-per-minute", 10, "For one username and address")       \
     LIMIT(sign_in_addresses, "sign-in-addresses", 4096, "Addresses that may sign in in a minute")  \
     LIMIT(waiting_passwords, "waiting-passwords", 256, "Sign-ins that may wait for their check")   \
+    LIMIT(sign_ups, "sign-ups-per-hour", 20, "New accounts from one address")                      \
+    LIMIT(title_sign_ups, "title-sign-ups-per-hour", 20000, "New accounts in one title")           \
+    LIMIT(wrong_codes, "wrong-codes-per-hour", 20, "Link and recovery codes from one address")     \
+    LIMIT(title_wrong_codes, "title-wrong-codes-per-hour", 3600, "Of each kind, in one title")     \
+    LIMIT(account_changes, "account-changes-per-hour", 60, "New names, passwords and codes")       \
+    LIMIT(renames, "renames-per-month", 3, "Gamertags that one account gives up")                  \
     LIMIT(ignored, "request-ids-per-title", 0, "Has no effect")                                    \
     LIMIT(account_requests, "request-ids-per-account", 20000, "New request IDs in a day")          \
     LIMIT(account_facts, "facts-per-account", 5000000, "Facts that an account syncs in a day")     \

@@ -1,4 +1,5 @@
 /* Expands the two lists of operations into the server's dispatch table. */
+#include "service/rules/accounts/sign_ins.h"
 #include "service/rules/matches/matches.h"
 #include "service/rules/progress/progress.h"
 
@@ -28,6 +29,11 @@ const struct vocabulary argument_words = VOCABULARY(
 #define SECRET                  .kind = KIND_SECRET
 #define GAMERTAG                .kind = KIND_GAMERTAG
 #define USERNAME                RANGE(KIND_USERNAME, 0, PROTOCOL_IDENTIFIER_SIZE_MAX)
+#define NEW_GAMERTAG            .kind = KIND_NEW_GAMERTAG
+#define MACHINE_KEY             .kind = KIND_MACHINE_KEY
+#define CODE                    .kind = KIND_CODE
+#define ID_TOKEN                .kind = KIND_ID_TOKEN
+#define NAME_OF_RULE            ARG(name, PRIVATE_TEXT(1, PROTOCOL_IDENTIFIER_SIZE_MAX))
 #define DISPLAY_NAME            .kind = KIND_DISPLAY_NAME
 #define TITLE_VERSION           .kind = KIND_VERSION
 #define GAME_DEFAULTS           .kind = KIND_DEFAULTS

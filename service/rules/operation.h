@@ -58,6 +58,17 @@
     OPERATION(admin_import, "admin.import", WRITES, ARG(accounts, INT(1, INT32_MAX)))              \
     OPERATION(admin_close_report, "admin.close-report", WRITES, ARG(report, INT(1, INT64_MAX)))    \
     OPERATION(admin_inspect, "admin.inspect", READ_ONLY, NO_ARGS)                                  \
+    /* Who may make an account, and under which names */                                           \
+    OPERATION(admin_sign_up, "admin.sign-up", WRITES, ARG(policy, WORD("closed", "open")))         \
+    OPERATION(admin_reserve_name, "admin.reserve-name", WRITES, NAME_OF_RULE)                      \
+    OPERATION(admin_bar_name, "admin.bar-name", WRITES, NAME_OF_RULE)                              \
+    OPERATION(admin_release_name, "admin.release-name", WRITES, NAME_OF_RULE)                      \
+    OPERATION(admin_token_key, "admin.token-key", WRITES, ARG(issuer, TEXT(1, 256)),               \
+        ARG(key, HASH))                                                                            \
+    OPERATION(admin_token_key_remove, "admin.token-key-remove", WRITES, ARG(key, HASH))            \
+    OPERATION(admin_sign_up_rules, "admin.sign-up-rules", READ_ONLY, NO_ARGS)                      \
+    OPERATION(admin_recovery_code, "admin.recovery-code", WRITES | GIVES_SECRET,                   \
+        ARG(username, USERNAME))                                                                   \
     /* The tool's corrections */                                                                   \
     OPERATION(admin_revoke, "admin.revoke", WRITES | REVISED, ARG(definitions, PARTS))             \
     OPERATION(admin_verdict, "admin.verdict", WRITES, ARG(definitions, PARTS),                     \
@@ -89,6 +100,7 @@
 #define OPERATOR_ARGUMENT_NAMES(NAME)                                                              \
     NAME(titleVersion)                                                                             \
     NAME(aggregation) NAME(arbitrated) NAME(ascending) NAME(boardsOnly) NAME(bytes) NAME(columns)  \
+    NAME(issuer)                                                                                   \
     NAME(definitions) NAME(description) NAME(display) NAME(howToEarn) NAME(id) NAME(maximum)       \
     NAME(accounts) NAME(operatorName) NAME(reason) NAME(report) NAME(until)                        \
     NAME(mime) NAME(minimum) NAME(name) NAME(picture) NAME(score) NAME(ticket) NAME(value)         \
@@ -120,6 +132,10 @@ enum parameter_kind {
     KIND_SECRET,       /* A token or ticket becomes its hash, or empty if it is malformed. */
     KIND_GAMERTAG,     /* A gamertag becomes the gamer: 0 if it is unknown, -1 if it is empty. */
     KIND_USERNAME,     /* As KIND_GAMERTAG. The text is private. */
+    KIND_NEW_GAMERTAG, /* As KIND_GAMERTAG, for one that a player may choose. */
+    KIND_MACHINE_KEY,  /* A key becomes its hash, and then the id of an account that it makes. */
+    KIND_CODE,         /* A code becomes its hash, and its number of characters. */
+    KIND_ID_TOKEN,     /* A valid token becomes a hash, and its subject's gamer or 0. */
     KIND_DEFAULTS,     /* Game defaults become their canonical JSON. */
     KIND_ARBITRATION,  /* The match becomes the text, and the revision the number. */
     KIND_IDENTITY,     /* A fact's session becomes the text, and its sequence the number. */

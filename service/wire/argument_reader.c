@@ -3,6 +3,7 @@
 #include "io/digest.h"
 #include "io/files/profile.h"
 #include "service/rules/accounts/accounts.h"
+#include "service/wire/id_token.h"
 
 enum {
     /* Nothing that is kept is larger than its JSON, except for a few hashes. */
@@ -63,7 +64,7 @@ static bool get_gamer(const struct argument_reader *reader, const struct json *v
 {
     struct span tag;
     if (!json_get_text(value, PROTOCOL_GAMERTAG_SIZE_MAX, &tag)) return false;
-    *gamer = tag.size > 0 ? (int64_t)names_find_any_case(&reader->context->state->gamers, tag) : -1;
+    *gamer = tag.size > 0 ? (int64_t)gamertag_owner(reader->context->state, tag) : -1;
     return true;
 }
 
@@ -80,14 +81,14 @@ int64_t find_named_account(const struct argument_reader *reader, const struct st
 {
     if (name.size == 0) return 0;
     if (skip_prefix(&name, "username:")) return reader->find_username(reader->owner, name);
-    if (skip_prefix(&name, "gamertag:")) return names_find_any_case(&state->gamers, name);
+    if (skip_prefix(&name, "gamertag:")) return gamertag_owner(state, name);
     if (skip_prefix(&name, "id:")) {
         const struct account_event *account =
             first_row(SOME_ROWS(state->service->tables, account, by_id, .id = name));
         return account ? account->gamer : 0;
     }
     gamer_id by_username = reader->find_username(reader->owner, name);
-    gamer_id by_gamertag = names_find_any_case(&state->gamers, name);
+    gamer_id by_gamertag = gamertag_owner(state, name);
     if (by_username == 0) return by_gamertag;
     bool is_clear = by_gamertag == 0 || by_gamertag == by_username || reader->prefers_username;
     return is_clear ? (int64_t)by_username : AMBIGUOUS_ACCOUNT;
@@ -135,6 +136,46 @@ static bool read_base64(struct argument_reader *reader, const struct operation_p
     reader->private_texts[it->name] = keep_text(reader, buffer_span(&reader->scratch));
     argument->number = (int64_t)reader->scratch.size;
     return is_valid && argument->number >= it->min;
+}
+
+/* The first half of the digest is the same as the hash of any other secret. */
+static bool read_machine_key(struct argument_reader *reader, const struct json *value,
+                             struct argument_event *argument)
+{
+    struct span key;
+    if (!json_get_hex(value, PROTOCOL_SECRET_DIGITS, &key)) return false;
+    struct digest digest = digest_of(key);
+    argument->text = keep_text(reader, span_of(digest_hex(&digest).text));
+    return true;
+}
+
+/* A text that is no code gets a hash that no code has, and so fails like a wrong one. */
+static bool read_code(struct argument_reader *reader, const struct json *value,
+                      struct argument_event *argument)
+{
+    struct span typed;
+    struct id hash = hash_of_secret(span_of(""));
+    if (!json_get_string(value, &typed)) return false;
+    argument->number = code_read(&reader->pepper, typed, &hash);
+    argument->text = keep_text(reader, id_span(&hash));
+    return true;
+}
+
+static bool read_id_token(struct argument_reader *reader, const struct json *value,
+                          struct argument_event *argument)
+{
+    const struct request_context *context = reader->context;
+    struct span text;
+    struct id_token token;
+    if (!json_get_string(value, &text)) return false;
+    if (id_token_read(text, context->tables, context->title, context->now, &token)) {
+        argument->fault = CODE_AUTHENTICATION_FAILED;
+        return true;
+    }
+    reader->private_texts[ARG_idToken] = keep_text(reader, span_of(token.subject));
+    argument->number = reader->find_subject(reader->owner, span_of(token.subject));
+    argument->text = keep_text(reader, id_span(&token.hash));
+    return true;
 }
 
 static bool read_single(struct argument_reader *reader, const struct operation_parameter *it,
@@ -187,6 +228,15 @@ static bool read_single(struct argument_reader *reader, const struct operation_p
         return json_get_text(value, PROTOCOL_SECRET_DIGITS, &text);
     case KIND_GAMERTAG:
         return get_gamer(reader, value, &argument->number);
+    case KIND_NEW_GAMERTAG:
+        return json_get_string(value, &text) && is_new_gamertag(text) &&
+               get_gamer(reader, value, &argument->number);
+    case KIND_MACHINE_KEY:
+        return read_machine_key(reader, value, argument);
+    case KIND_CODE:
+        return read_code(reader, value, argument);
+    case KIND_ID_TOKEN:
+        return read_id_token(reader, value, argument);
     case KIND_USERNAME:
         if (!get_sized(value, it->min, it->max, &text)) return false;
         argument->number = text.size > 0 ? (int64_t)reader->find_username(reader->owner, text) : -1;

@@ -3,6 +3,7 @@
 #define SERVICE_WIRE_ARGUMENT_READER_H
 
 #include "service/rules/context.h"
+#include "service/wire/codes.h"
 #include "service/wire/envelope.h"
 
 /* A request brings its arguments in these forms. Any of them may be absent. */
@@ -15,10 +16,12 @@ struct raw_arguments {
     bool prefers_username; /* An account's name that is a username is not ambiguous. */
 };
 
-/* Set the first two members. The rest is memory that one request after another uses. */
+/* Set the first four members. The rest is memory that one request after another uses. */
 struct argument_reader {
     gamer_id (*find_username)(void *owner, struct span username);
+    gamer_id (*find_subject)(void *owner, struct span subject);
     void *owner;
+    struct pepper pepper;
 
     struct request_context *context;
     bool prefers_username;

@@ -8,6 +8,7 @@ test_sources += files(
   'moderation_test.c',
   'names_test.c',
   'outbox_test.c',
+  'own_account_test.c',
   'progress_test.c',
   'reads_test.c',
   'refusals_test.c',

@@ -8,7 +8,7 @@ enum {
     PROGRAM_OPTIONS_MAX = 64,
     PROGRAM_COMMANDS_MAX = 64,
     SLOTS_MAX = 8,
-    CHOICES_SIZE = 2048
+    CHOICES_SIZE = 8192
 };
 
 struct program_option {

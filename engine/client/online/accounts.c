@@ -1,4 +1,4 @@
-/* The calls about this machine's accounts: the connection, signing in, and the outbox. */
+/* The calls about this machine's accounts: the connection, guests, and the outbox. */
 #include "engine/client/client.h"
 #include "events/remote_names.h"
 
@@ -12,36 +12,6 @@ bool playlog_has_service(const playlog_client *client)
 bool playlog_is_connected(const playlog_client *client)
 {
     return playlog_has_service(client) && client->session.remote->is_reachable;
-}
-
-playlog_result playlog_begin_sign_in_account(playlog_client *client, int32_t player,
-                                             const char *username, const char *password,
-                                             playlog_callback *done, void *user,
-                                             playlog_operation *operation)
-{
-    if (operation) *operation = 0;
-    if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    /* Only the server checks them further, or a replay would need them to decide the same way. */
-    if (!username || !password)
-        return refuse(client, __func__, PLAYLOG_INVALID_ARGUMENT,
-                      "the username or the password is NULL");
-    struct input call = {.event = {.type = EVENT_account_sign_in, .account_sign_in = {player}}};
-    TRY(client_begin_remote(client, &call, CALL_SIGN_IN, NULL,
-                            (struct continuation){done, user, operation}));
-    online_sign_in(client->online, player, span_of(username), span_of(password));
-    return PLAYLOG_OK;
-}
-
-playlog_result playlog_sign_in_account(playlog_client *client, int32_t player, const char *username,
-                                       const char *password, playlog_gamer *gamer)
-{
-    if (gamer) *gamer = 0;
-    playlog_operation operation = 0;
-    playlog_completion completion;
-    TRY(playlog_begin_sign_in_account(client, player, username, password, NULL, NULL, &operation));
-    TRY(playlog_wait(client, operation, &completion));
-    if (gamer) *gamer = completion.gamer;
-    return PLAYLOG_OK;
 }
 
 playlog_result playlog_sign_in_guest(playlog_client *client, int32_t player, playlog_gamer *gamer)

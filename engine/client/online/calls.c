@@ -57,6 +57,9 @@ playlog_result client_make_result(playlog_client *client, playlog_gamer gamer,
         RESULT_listings,
         RESULT_messages,
         RESULT_people,
+        RESULT_account,
+        RESULT_codes,
+        RESULT_export,
     } results[CALL_COUNT] = {SERVICE_CALLS(CALL_RESULT)};
 
     const struct session *session = &client->session;
@@ -83,6 +86,15 @@ playlog_result client_make_result(playlog_client *client, playlog_gamer gamer,
         break;
     case RESULT_messages:
         *result = view_messages(session, gamer, online_message_texts(client->online, gamer));
+        break;
+    case RESULT_account:
+        *result = view_own_account(session, gamer, online_username(client->online, gamer));
+        break;
+    case RESULT_codes:
+        *result = view_codes(kind, online_file(client->online));
+        break;
+    case RESULT_export:
+        *result = view_export(online_file(client->online));
         break;
     case RESULT_people:
         *result = view_people(session, gamer, kind);

@@ -54,7 +54,7 @@ static playlog_result exchange_file(playlog_client *client, struct buffer *file)
 playlog_result client_make_ghost(playlog_client *client, void **object)
 {
     struct buffer file = {0};
-    struct span fetched = online_ghost(client->online);
+    struct span fetched = online_file(client->online);
     put_bytes(&file, fetched.data, fetched.size);
     playlog_result result = exchange_file(client, &file);
     playlog_ghost *ghost = NULL;

@@ -188,7 +188,9 @@ typedef enum playlog_notice_kind {
     PLAYLOG_NOTICE_SIGNED_OUT = 1,
     PLAYLOG_NOTICE_AWARDED = 2, /**< An award is new and durable, whichever process made it. */
     PLAYLOG_NOTICE_PROBLEM = 3, /**< Something could not be read or saved. The game may go on. */
-    /** `key` says what has changed: friends, messages, invitations, party, blocked or privileges.
+    /**
+     * `key` says what has changed: friends, messages, invitations, party, blocked, privileges or
+     * gamertag.
      */
     PLAYLOG_NOTICE_SOCIAL = 4,
     /** `result` is PLAYLOG_NETWORK, or PLAYLOG_OK once it is back. */

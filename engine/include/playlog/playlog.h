@@ -12,6 +12,7 @@
 #ifndef PLAYLOG_H
 #define PLAYLOG_H
 
+#include <playlog/accounts.h>
 #include <playlog/achievements.h>
 #include <playlog/client.h>
 #include <playlog/cna.h>

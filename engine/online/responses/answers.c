@@ -99,7 +99,7 @@ playlog_result answer_decode(struct online *online, struct online_request *reque
                              const struct response *response)
 {
     struct decoded *rows = &request->rows;
-    TRY(outcome_of(response));
+    TRY(outcome_for(request->kind, response));
     if (!online_account(online, request->seat)) return PLAYLOG_SIGNED_OUT;
     rows->omits_texts = online->session->catalog.present;
     if (!decode_result(request->kind, response->result, rows))

@@ -421,6 +421,35 @@ static bool decode_party(const struct json *result, struct decoded *decoded)
     return decode_items(result, "invitations", decode_invitation, decoded);
 }
 
+static bool decode_sign_in(const struct json *item, struct decoded *decoded)
+{
+    struct event row = {.type = EVENT_sign_in_row};
+    struct sign_in_row_event *it = &row.sign_in_row;
+    if (!decode_id(item, "signIn", &it->id) ||
+        !decode_text(item, "title", PROTOCOL_OWN_TEXT_SIZE_MAX, &it->title) ||
+        !decode_time(item, "lastUsed", &it->last_used))
+        return false;
+    int method = decode_word(item, "method", &sign_in_method_words);
+    it->method = method < 0 ? PLAYLOG_METHOD_LOGIN : (uint32_t)method;
+    it->is_current = decode_flag(item, "current");
+    decoded_add(decoded, row, (struct span){0});
+    return true;
+}
+
+static bool decode_account(const struct json *result, struct decoded *decoded)
+{
+    struct event row = {.type = EVENT_account_row};
+    row.account_row =
+        (struct account_row_event){.has_password = decode_flag(result, "hasPassword"),
+                                   .asks_for_password = decode_flag(result, "asksForPassword"),
+                                   .has_token = decode_flag(result, "hasToken")};
+    if (!decode_text(result, "username", PROTOCOL_IDENTIFIER_SIZE_MAX, &(struct span){0}) ||
+        !decode_count(result, "recoveryCodes", &row.account_row.recovery_codes))
+        return false;
+    decoded_add(decoded, row, (struct span){0});
+    return decode_items(result, "signIns", decode_sign_in, decoded);
+}
+
 static bool decode_listings(const struct json *result, struct decoded *decoded)
 {
     const struct json *list = json_member(result, "sessions");

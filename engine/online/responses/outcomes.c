@@ -25,9 +25,24 @@ playlog_result outcome_of(const struct response *response)
     return outcomes[response->code] != PLAYLOG_OK ? outcomes[response->code] : PLAYLOG_NETWORK;
 }
 
-static const char *meaning_of(playlog_result result)
+playlog_result outcome_for(enum service_call kind, const struct response *response)
+{
+    bool chooses_gamertag = kind == CALL_SIGN_UP || kind == CALL_CHECK_SIGN_UP ||
+                            kind == CALL_SIGN_IN_WITH_TOKEN || kind == CALL_SET_GAMERTAG;
+    bool chooses_name = chooses_gamertag || kind == CALL_SET_LOGIN || kind == CALL_SET_DISPLAY_NAME;
+    if (chooses_name && response_has_code(response, CODE_CONFLICT)) return PLAYLOG_NAME_UNAVAILABLE;
+    if (kind == CALL_SET_GAMERTAG && response_has_code(response, CODE_INVALID_ARGUMENT))
+        return PLAYLOG_INVALID_GAMERTAG;
+    return outcome_of(response);
+}
+
+const char *meaning_of(playlog_result result)
 {
     switch (result) {
+    case PLAYLOG_NAME_UNAVAILABLE:
+        return "that name is not available; choose another";
+    case PLAYLOG_INVALID_GAMERTAG:
+        return "a gamertag must be 1 to 32 of A-Z a-z 0-9 . _ -, with a letter or a digit first";
     case PLAYLOG_AUTHENTICATION_FAILED:
         return "the username or the password is wrong";
     case PLAYLOG_UPDATE_REQUIRED:
@@ -86,9 +101,50 @@ static const char *meaning_of_invalid_argument(enum service_call kind)
     }
 }
 
+/* Returns NULL unless the code has a meaning of its own for this call about an account. */
+static const char *meaning_for_account(enum service_call kind, enum wire_code code)
+{
+    static const char closed[] = "sign-up is closed; open it with playlog-admin's sign-up";
+    static const char wrong_password[] = "the account's present password is wrong or missing";
+    static const struct {
+        enum service_call kind;
+        enum wire_code code;
+        const char *meaning;
+    } meanings[] = {
+        {CALL_SIGN_UP, CODE_NOT_AUTHORIZED, closed},
+        {CALL_CHECK_SIGN_UP, CODE_NOT_AUTHORIZED, closed},
+        {CALL_SIGN_UP, CODE_AUTHENTICATION_FAILED, "the account has been banned"},
+        {CALL_SIGN_IN_WITH_CODE, CODE_AUTHENTICATION_FAILED, "the code is wrong, spent or too old"},
+        {CALL_SIGN_IN_WITH_TOKEN, CODE_AUTHENTICATION_FAILED,
+         "the token is spent or not valid, or the account is banned; see playlog-admin's "
+         "check-token"},
+        {CALL_SIGN_IN_WITH_TOKEN, CODE_NOT_FOUND,
+         "the player has no account yet; call again with a gamertag"},
+        {CALL_LINK_TOKEN, CODE_AUTHENTICATION_FAILED,
+         "the password is wrong, or the token is spent or not valid"},
+        {CALL_LINK_TOKEN, CODE_INVALID_STATE, "the token's player has another account"},
+        {CALL_END_SIGN_IN, CODE_NOT_FOUND, "the account has no such sign-in"},
+        {CALL_END_SIGN_IN, CODE_INVALID_STATE,
+         "it is the only way into the account; add a password or recovery codes first"},
+        {CALL_SET_GAMERTAG, CODE_LIMIT_EXCEEDED, "the gamertag has changed too often this month"},
+        {CALL_SET_GAMERTAG, CODE_INVALID_STATE, "the gamer is in a match"},
+        {CALL_SET_LOGIN, CODE_INVALID_ARGUMENT,
+         "a username must be 1 to 64 of A-Z a-z 0-9 . _ -, a password 8 to 256 bytes, and the "
+         "first time needs both"},
+        {CALL_SET_LOGIN, CODE_AUTHENTICATION_FAILED, wrong_password},
+        {CALL_MAKE_RECOVERY_CODES, CODE_AUTHENTICATION_FAILED, wrong_password},
+        {CALL_DELETE_ACCOUNT, CODE_AUTHENTICATION_FAILED, wrong_password},
+    };
+    for (size_t i = 0; i < COUNT_OF(meanings); i++) {
+        if (meanings[i].kind == kind && meanings[i].code == code) return meanings[i].meaning;
+    }
+    return NULL;
+}
+
 static const char *meaning_of_refusal(enum service_call kind, playlog_result result,
                                       enum wire_code code)
 {
+    if (meaning_for_account(kind, code)) return meaning_for_account(kind, code);
     bool names_board = kind == CALL_COUNT || kind == CALL_READ_BOARD;
     if (code == CODE_UNKNOWN_TITLE)
         return "it has no title with the configured game id; correct that, or provision the title";
@@ -105,7 +161,7 @@ void online_explain(const struct online *online, enum service_call kind, playlog
 {
     const char *what = kind < CALL_COUNT ? service_call_words.words[kind] : "the award or rating";
     const playlog_error *failure = online ? &online->requests.last_failure : NULL;
-    if (code == CODE_AUTHENTICATION_FAILED && online_ban(online))
+    if (code == CODE_AUTHENTICATION_FAILED && kind == CALL_SIGN_IN && online_ban(online))
         error_format(error, result, "%s", online_ban(online)->message);
     else if (code != CODE_OK)
         error_format(error, result, "the server refused %s with %s: %s", what,

@@ -32,7 +32,7 @@ typedef enum playlog_result {
     PLAYLOG_NO_MEMORY = 7,
 
     /* Gamers and their progress */
-    PLAYLOG_INVALID_GAMERTAG = 10,    /**< Not a valid name for a local profile. */
+    PLAYLOG_INVALID_GAMERTAG = 10,    /**< Not a valid name for a profile or a new account. */
     PLAYLOG_SIGNED_OUT = 11,          /**< The gamer has signed out. */
     PLAYLOG_ALREADY_SIGNED_IN = 12,   /**< The profile is signed in as another player. */
     PLAYLOG_PLAYER_TAKEN = 13,        /**< That player, or all four, are signed in. */
@@ -62,12 +62,13 @@ typedef enum playlog_result {
 
     /* Online */
     PLAYLOG_NETWORK = 60, /**< The server is out of reach, at fault, or not understood. */
-    PLAYLOG_AUTHENTICATION_FAILED = 61, /**< The username or the password is wrong. */
+    PLAYLOG_AUTHENTICATION_FAILED = 61, /**< A username, password, code or token is wrong. */
     PLAYLOG_UPDATE_REQUIRED = 62,       /**< The server no longer takes this version of the game. */
     PLAYLOG_RATE_LIMITED = 63,          /**< The server asks for less haste; try again later. */
     PLAYLOG_MATCH_FULL = 64,
     PLAYLOG_MATCH_NOT_JOINABLE = 65,
-    PLAYLOG_REMOVED_BY_HOST = 66
+    PLAYLOG_REMOVED_BY_HOST = 66,
+    PLAYLOG_NAME_UNAVAILABLE = 67 /**< The name is taken, reserved or barred. */
 } playlog_result;
 
 #define PLAYLOG_MESSAGE_SIZE 768

@@ -73,14 +73,14 @@ typedef enum playlog_award_source {
 /** Why a gamer was signed out. What an account has earned waits for its next sign-in. */
 typedef enum playlog_sign_out_reason {
     PLAYLOG_REASON_NONE = 0,
-    PLAYLOG_REASON_PLAYER = 1, /**< In this game, or in another that shared the sign-in. */
+    PLAYLOG_REASON_PLAYER = 1, /**< In this game, or from another of their sign-ins. */
     PLAYLOG_REASON_BANNED = 2,
     PLAYLOG_REASON_NEW_PASSWORD = 3,
     PLAYLOG_REASON_OUTDATED =
         4,                      /**< The server wants a newer game, which will sign in by itself. */
     PLAYLOG_REASON_REVOKED = 5, /**< The server's operator has ended the account's sign-ins. */
     PLAYLOG_REASON_ERASED = 6,  /**< The account no longer exists. */
-    PLAYLOG_REASON_EXPIRED = 7, /**< A sign-in lasts 30 days. */
+    PLAYLOG_REASON_EXPIRED = 7, /**< One by password or token was unused for 30 days. */
     PLAYLOG_REASON_UNKNOWN = 8  /**< The server has refused the sign-in, and not said why. */
 } playlog_sign_out_reason;
 
@@ -91,6 +91,14 @@ typedef enum playlog_conduct {
     PLAYLOG_CONDUCT_NAME = 2,  /**< An offensive name or picture. */
     PLAYLOG_CONDUCT_OTHER = 3
 } playlog_conduct;
+
+/** How a machine has got into an account. */
+typedef enum playlog_sign_in_method {
+    PLAYLOG_METHOD_LOGIN = 0, /**< A password, or the studio's token. */
+    PLAYLOG_METHOD_SIGN_UP = 1,
+    PLAYLOG_METHOD_LINK_CODE = 2,
+    PLAYLOG_METHOD_RECOVERY_CODE = 3
+} playlog_sign_in_method;
 
 /** How far a bug report has got. */
 typedef enum playlog_report_state {

@@ -78,6 +78,15 @@ void job_end_sign_in(struct connection *connection, struct span name)
         report_not_kept(connection, &cause);
 }
 
+void job_remove_key(struct connection *connection, struct credentials *credentials,
+                    struct machine_key *key)
+{
+    if (!key) return;
+    /* The keyring may be locked now, or by the time that it is written. */
+    if (connection->store.uses_keyring) job_end_sign_in(connection, span_of(key->secret));
+    machine_keys_remove(&credentials->keys, key);
+}
+
 void account_post(struct connection *connection, const struct account *account,
                   struct response *response)
 {
@@ -103,6 +112,37 @@ void account_report(struct connection *connection, struct account *account,
     if (response && is_ok) response_move_result(response, outcome);
     account_post(connection, account, response);
     restoration_settle(connection, account, outcome);
+}
+
+/* A renewal is what stores a credential, so one follows each change to what that has. */
+static void follow_names(struct account *account, const struct json *result)
+{
+    struct credential *credential = &account->grant.credential;
+    struct credential earlier = {.has_password = credential->has_password};
+    memcpy(earlier.gamertag, credential->gamertag, sizeof earlier.gamertag);
+    json_get_bool(json_member(result, "hasPassword"), &credential->has_password);
+    copy_gamertag(result, credential->gamertag);
+    if (credential->has_password != earlier.has_password ||
+        strcmp(credential->gamertag, earlier.gamertag) != 0)
+        account->grant.renew_at = account->grant.renew_at_ns = 0;
+}
+
+void account_follow_response(struct connection *connection, const struct pending_request *request)
+{
+    struct account *account = account_find(connection, request->account);
+    if (!account || !response_is_ok(request->response)) return;
+    switch (request->operation - protocol_operations) {
+    case OP_playlog_delete_account:
+        account_refuse(connection, account, PLAYLOG_REASON_ERASED);
+        break;
+    case OP_auth_ping:
+    case OP_playlog_set_gamertag:
+    case OP_playlog_set_login:
+        follow_names(account, request->response->result);
+        break;
+    default:
+        break;
+    }
 }
 
 /* Reports a profile in the form of a renewal's result. */

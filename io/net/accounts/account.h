@@ -7,6 +7,8 @@
 #include "io/net/connection/task.h"
 #include "io/net/realtime/channel.h"
 
+struct pending_request;
+
 enum {
     ACCOUNTS_MAX = 16 /* four players, and accounts that are still signing in or out */
 };
@@ -28,6 +30,8 @@ struct renewal {
     bool may_store;
     bool is_borrowed;
     bool is_refused;
+    bool has_tried_key;
+    bool is_account_lost; /* The server knows nothing of the machine key. */
     struct credentials stored;
     struct response outcome; /* After a refusal, its result may say why. */
 };
@@ -39,7 +43,10 @@ struct store_job {
     union { /* `task.work` says which member is in use. */
         struct response *sign_in_response;
         struct renewal renewal;
-        bool erases_user; /* A sign-out also erases the user's other sign-ins. */
+        struct {
+            bool erases_user; /* A sign-out also erases the user's other sign-ins. */
+            bool erases_key;
+        };
     };
 };
 
@@ -53,6 +60,7 @@ struct account {
     struct access_grant grant;
     bool has_token; /* The access token is not known to be dead. */
     bool is_token_borrowed;
+    bool has_used_key;     /* This connection has signed in with a machine key. */
     bool is_token_suspect; /* Requests in which the account takes part wait for its heartbeat. */
     uint32_t token_serial; /* counts its access tokens */
     bool has_write_ahead;  /* The pass over the requests has met a write of this account's. */
@@ -106,6 +114,12 @@ void account_post(struct connection *connection, const struct account *account,
 void account_report(struct connection *connection, struct account *account,
                     struct response *outcome);
 
+/* Follows what the response to one of an account's requests says has happened to the account. */
+void account_follow_response(struct connection *connection, const struct pending_request *request);
+
+/* Adds the account that a login has signed in, if it has, and takes its response. (sign_in.c) */
+struct account *account_finish_login(struct connection *connection, struct response *response);
+
 /* Gets a new access token. If that fails, so do the requests that wait for it. (renewal.c) */
 void renewal_start(struct connection *connection, struct account *account);
 
@@ -130,5 +144,9 @@ bool job_lock_store(struct connection *connection);
 /* Writes the store, and tells the game if that fails, as it does without the lock. */
 void job_write_store(struct connection *connection, const struct credentials *credentials);
 void job_end_sign_in(struct connection *connection, struct span name);
+
+/* Takes a machine key, which may be NULL, out of the credentials that a job is about to write. */
+void job_remove_key(struct connection *connection, struct credentials *credentials,
+                    struct machine_key *key);
 
 #endif

@@ -15,6 +15,12 @@ void random_id(char id[PROTOCOL_ID_DIGITS + 1])
     id[PROTOCOL_ID_DIGITS] = '\0';
 }
 
+void random_secret(char secret[PROTOCOL_SECRET_DIGITS + 1])
+{
+    random_id(secret);
+    random_id(secret + PROTOCOL_ID_DIGITS);
+}
+
 void credential_set_account_key(struct credential *credential,
                                 const struct configuration *configuration)
 {
@@ -28,8 +34,7 @@ void credential_set_account_key(struct credential *credential,
     credential->account_key[ACCOUNT_KEY_DIGITS] = '\0';
 }
 
-/* Copies a member that has exactly `count` lower-case hex digits, and a NUL. */
-static bool copy_hex(const struct json *object, const char *name, size_t count, char *out)
+bool copy_hex(const struct json *object, const char *name, size_t count, char *out)
 {
     struct span digits;
     if (!json_get_hex(json_member(object, name), count, &digits)) return false;
@@ -37,7 +42,7 @@ static bool copy_hex(const struct json *object, const char *name, size_t count, 
     return true;
 }
 
-static bool copy_gamertag(const struct json *object, char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1])
+bool copy_gamertag(const struct json *object, char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1])
 {
     struct span text = {0};
     if (!json_get_text(json_member(object, "gamertag"), PROTOCOL_GAMERTAG_SIZE_MAX, &text) ||
@@ -105,6 +110,7 @@ playlog_result grant_read(struct access_grant *grant, const struct json *result,
     if (!json_member(result, "refreshToken"))
         memory_wipe(credential->refresh_token, sizeof credential->refresh_token);
     memory_wipe(credential->attempt, sizeof credential->attempt);
+    json_get_bool(json_member(result, "hasPassword"), &credential->has_password);
     plan_renewal(grant, result);
     get_time(result, credential->refresh_token[0] ? "refreshExpires" : "expires",
              &credential->ends);
@@ -174,6 +180,7 @@ static bool read_credential(const struct json *item, struct credential *credenti
     get_time(item, "ends", &credential->ends); /* 0.1.0 did not store these three. */
     copy_hex(item, "accountKey", ACCOUNT_KEY_DIGITS, credential->account_key);
     copy_hex(item, "attempt", PROTOCOL_SECRET_DIGITS, credential->attempt);
+    json_get_bool(json_member(item, "hasPassword"), &credential->has_password);
     return copy_hex(item, "family", PROTOCOL_ID_DIGITS, credential->family) &&
            copy_hex(item, "refreshToken", PROTOCOL_SECRET_DIGITS, credential->refresh_token) &&
            copy_hex(item, "userId", PROTOCOL_ID_DIGITS, credential->user_id) &&
@@ -198,6 +205,7 @@ void credentials_merge_text(struct credentials *credentials, struct span text)
         }
         memory_wipe(&credential, sizeof credential);
     }
+    machine_keys_merge(&credentials->keys, json_member(document.root, "machineKeys"));
     json_document_wipe(&document);
 }
 
@@ -219,9 +227,12 @@ void credentials_write(const struct credentials *credentials, struct buffer *out
         json_put_int(json_key(&json, "ends"), credential->ends);
         json_put_text(json_key(&json, "refreshToken"), credential->refresh_token);
         if (credential->attempt[0]) json_put_text(json_key(&json, "attempt"), credential->attempt);
+        if (credential->has_password) json_put_bool(json_key(&json, "hasPassword"), true);
         json_end_object(&json);
     }
     json_end_array(&json);
+    if (credentials->keys.count > 0)
+        machine_keys_write(&credentials->keys, json_key(&json, "machineKeys"));
     json_end_object(&json);
     put_byte(out, 0);
     out->size--;

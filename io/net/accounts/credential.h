@@ -2,13 +2,13 @@
 #ifndef IO_NET_ACCOUNTS_CREDENTIAL_H
 #define IO_NET_ACCOUNTS_CREDENTIAL_H
 
-#include "events/remote_names.h"
+#include "io/net/accounts/machine_key.h"
 #include "io/net/connection.h"
 #include "io/net/http/envelope.h"
 
 enum {
     PRIVILEGES_SIZE = 512,
-    CREDENTIALS_TEXT_MAX = 4096,
+    CREDENTIALS_TEXT_MAX = 16384,
 };
 
 struct credential {
@@ -22,11 +22,13 @@ struct credential {
     uint32_t player;
     uint32_t rotations; /* Of two credentials in one family, the one with fewer is spent. */
     int64_t ends;       /* The sign-in expires at this Unix second. It is 0 if that is not known. */
+    bool has_password;  /* It is known only of an account that has machine keys. */
 };
 
 struct credentials {
     struct credential items[PLAYLOG_PLAYERS_MAX];
     uint32_t count;
+    struct machine_keys keys;
 };
 
 /* Processes share this, so a new layout needs a new name for the memory in credential_store.c. */
@@ -38,8 +40,13 @@ struct access_grant {
     char privileges[PRIVILEGES_SIZE]; /* as JSON */
 };
 
-/* Writes a random id in hex, and a NUL. */
+/* These write a random id or secret in hex, and a NUL. */
 void random_id(char id[PROTOCOL_ID_DIGITS + 1]);
+void random_secret(char secret[PROTOCOL_SECRET_DIGITS + 1]);
+
+/* These copy a member and a NUL, if it has `count` lower-case hex digits, or is a gamertag. */
+bool copy_hex(const struct json *object, const char *name, size_t count, char *out);
+bool copy_gamertag(const struct json *object, char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1]);
 
 /* Sets `account_key` from the user id. */
 void credential_set_account_key(struct credential *credential,

@@ -149,6 +149,12 @@ static void remove_ended(const struct credential_store *store, struct span marks
             has_ended(store, marks, span_of(it->account_key)))
             credentials_remove(credentials, i);
     }
+    for (uint32_t i = credentials->keys.count; i-- > 0;) {
+        struct machine_key *it = &credentials->keys.items[i];
+        if (has_ended(store, marks, span_of(it->secret)) ||
+            has_ended(store, marks, span_of(it->account_key)))
+            machine_keys_remove(&credentials->keys, it);
+    }
 }
 
 /* Release one stored no account key. */
@@ -219,7 +225,7 @@ playlog_result credential_store_write(struct credential_store *store,
     if (!store->is_locked || !locate(store, sealed_extension, &path))
         return fail(error, PLAYLOG_STORAGE, "%s", store->lock_failure.message);
     credentials_write(credentials, &text);
-    bool is_empty = credentials->count == 0;
+    bool is_empty = credentials->count == 0 && credentials->keys.count == 0;
     playlog_result result = PLAYLOG_OK;
     if (text.failed)
         result = fail_no_memory(error);

@@ -48,8 +48,8 @@ playlog_result credential_store_write(struct credential_store *store,
                                       const struct credentials *credentials, playlog_error *error);
 
 /*
- * Voids what the keyring now has for a family, a user id or an account key, even if it is locked.
- * This fails without the lock.
+ * Voids what the keyring now has for a family, a user id, an account key or a machine key, even if
+ * it is locked. A user id leaves the machine key. This fails without the lock.
  */
 playlog_result credential_store_end(struct credential_store *store, struct span name,
                                     playlog_error *error);

@@ -17,11 +17,17 @@ struct credential_search {
     playlog_error *error;
 };
 
+static bool has_their_ids(struct credential_search *job, const char *account_key,
+                          const char user_id[PROTOCOL_ID_DIGITS + 1])
+{
+    if (span_equal(span_of(account_key), job->account_key))
+        memcpy(job->user_id, user_id, sizeof job->user_id);
+    return user_id[0] && strcmp(user_id, job->user_id) == 0;
+}
+
 static bool is_theirs(struct credential_search *job, const struct credential *credential)
 {
-    if (span_equal(span_of(credential->account_key), job->account_key))
-        memcpy(job->user_id, credential->user_id, sizeof job->user_id);
-    if (strcmp(credential->user_id, job->user_id) == 0) return true;
+    if (has_their_ids(job, credential->account_key, credential->user_id)) return true;
     /* Of one that only release one has written, nothing but the gamertag can be compared. */
     return !credential->account_key[0] &&
            span_equal_ignoring_case(span_of(credential->gamertag), job->gamertag);
@@ -35,11 +41,21 @@ static playlog_result remove_from(struct credential_search *job, struct credenti
     for (uint32_t i = count; i-- > 0;) {
         if (is_theirs(job, &stored.items[i])) credentials_remove(&stored, i);
     }
+    bool has_changed = stored.count < count;
+    for (uint32_t i = stored.keys.count; i-- > 0;) {
+        struct machine_key *key = &stored.keys.items[i];
+        bool is_pending_for_them =
+            !key->user_id[0] && span_equal_ignoring_case(span_of(key->gamertag), job->gamertag);
+        if (!is_pending_for_them && !has_their_ids(job, key->account_key, key->user_id)) continue;
+        machine_keys_remove(&stored.keys, key);
+        has_changed = true;
+    }
     playlog_result result = PLAYLOG_OK;
     struct span ended = job->user_id[0] ? span_of(job->user_id) : job->account_key;
-    if (stored.count < count || !store->has_keyring)
-        result = credential_store_end(store, ended, job->error);
-    if (stored.count < count && result == PLAYLOG_OK)
+    if (has_changed || !store->has_keyring) result = credential_store_end(store, ended, job->error);
+    if (job->user_id[0] && !store->has_keyring && result == PLAYLOG_OK)
+        result = credential_store_end(store, job->account_key, job->error);
+    if (has_changed && result == PLAYLOG_OK)
         result = credential_store_write(store, &stored, job->error);
     memory_wipe(&stored, sizeof stored);
     return result;

@@ -2,6 +2,7 @@
  * Gets a new access token for an account. A refresh kills the token of every other game in the
  * token family, and a refresh with a spent credential revokes the family. So it is made under the
  * store's lock, from the latest credential, and only if no other game has a live token to lend.
+ * If the server no longer knows the family, a machine key may begin another.
  */
 #include "io/net/connection/state.h"
 
@@ -35,38 +36,108 @@ static void end_wait(struct connection *connection, struct renewal *renewal)
     worker_wake(&connection->store_worker);
 }
 
-static void handle_reason(struct connection *connection, struct pending_request *request)
-{
-    struct renewal *renewal = &((struct store_job *)request->context)->renewal;
-    response_move_result(&renewal->outcome, request->response);
-    end_wait(connection, renewal);
-}
-
-/* Sends the job's refresh token with another operation. Returns false if that cannot be done. */
+/* Sends another request for the job. Returns false if that cannot be done. */
 static bool follow_up(struct connection *connection, struct store_job *job,
-                      enum operation_id operation, request_handler *handler)
+                      enum operation_id operation, request_handler *handler,
+                      const struct text_argument *arguments)
 {
     struct pending_request *request = request_new(ROLE_RENEWAL, operation, 0, handler);
     if (!request) return false;
     request->context = job;
-    request_set_argument(request, "refreshToken", job->grant.credential.refresh_token);
+    put_text_arguments(&request->arguments, arguments);
     request_start(connection, request);
     return true;
+}
+
+static bool send_token(struct connection *connection, struct store_job *job,
+                       enum operation_id operation, request_handler *handler, const char *token)
+{
+    struct text_argument arguments[] = {{"refreshToken", span_of(token)}, {0}};
+    return follow_up(connection, job, operation, handler, arguments);
+}
+
+static struct machine_key *key_of(struct store_job *job)
+{
+    return machine_keys_find(&job->renewal.stored.keys, job->grant.credential.user_id);
+}
+
+static request_handler handle_key_answer;
+
+/* Sends the machine key, to begin a family or to make the account again. */
+static void send_key(struct connection *connection, struct store_job *job,
+                     enum operation_id operation)
+{
+    const char *gamertag = operation == OP_playlog_sign_up ? "gamertag" : NULL;
+    struct text_argument arguments[] = {{"machineKey", span_of(key_of(job)->secret)},
+                                        {gamertag, span_of(job->grant.credential.gamertag)},
+                                        {0}};
+    job->renewal.has_tried_key = true;
+    if (follow_up(connection, job, operation, handle_key_answer, arguments)) return;
+    (void)fail_no_memory(&job->renewal.outcome.failure);
+    end_wait(connection, &job->renewal);
+}
+
+/* Whoever ends a sign-in for any other reason means the machine to stay out. A ban may be over. */
+static bool may_use_key(playlog_sign_out_reason reason)
+{
+    return reason == PLAYLOG_REASON_EXPIRED || reason == PLAYLOG_REASON_UNKNOWN ||
+           reason == PLAYLOG_REASON_BANNED;
+}
+
+static void handle_reason(struct connection *connection, struct pending_request *request)
+{
+    struct store_job *job = request->context;
+    struct renewal *renewal = &job->renewal;
+    bool is_answered = response_is_ok(request->response);
+    response_move_result(&renewal->outcome, request->response);
+    if (key_of(job) && !is_answered) {
+        response_copy_status(&renewal->outcome, request->response);
+    } else if (key_of(job) && !renewal->has_tried_key &&
+               may_use_key(
+                   credential_end_reason(&job->grant.credential, renewal->outcome.result))) {
+        send_key(connection, job, OP_playlog_resume);
+        return;
+    }
+    end_wait(connection, renewal);
+}
+
+static void handle_key_answer(struct connection *connection, struct pending_request *request)
+{
+    struct store_job *job = request->context;
+    struct renewal *renewal = &job->renewal;
+    struct response *outcome = &renewal->outcome;
+    response_copy_status(outcome, request->response);
+    response_move_result(outcome, request->response);
+    bool is_unknown = response_has_code(outcome, CODE_NOT_FOUND);
+    if (is_unknown && key_of(job)->is_for_sign_up &&
+        request->operation == &protocol_operations[OP_playlog_resume]) {
+        send_key(connection, job, OP_playlog_sign_up);
+        return;
+    }
+    renewal->is_account_lost = is_unknown || response_has_code(outcome, CODE_CONFLICT) ||
+                               response_has_code(outcome, CODE_NOT_AUTHORIZED);
+    bool is_refused = response_has_code(outcome, CODE_UNAUTHENTICATED) ||
+                      response_has_code(outcome, CODE_AUTHENTICATION_FAILED);
+    if (is_refused || renewal->is_account_lost) outcome->code = CODE_UNAUTHENTICATED;
+    if (!is_refused || !send_token(connection, job, OP_playlog_sign_out_reason, handle_reason,
+                                   key_of(job)->secret))
+        end_wait(connection, renewal);
 }
 
 static void handle_refresh(struct connection *connection, struct pending_request *request)
 {
     struct store_job *job = request->context;
     struct renewal *renewal = &job->renewal;
+    const char *token = job->grant.credential.refresh_token;
     bool is_unknown = request->response->failure.result == PLAYLOG_NOT_AVAILABLE ||
                       response_has_code(request->response, CODE_UNKNOWN_OPERATION);
     if (is_unknown && request->operation == &protocol_operations[OP_playlog_refresh] &&
-        follow_up(connection, job, OP_auth_refresh, handle_refresh))
+        send_token(connection, job, OP_auth_refresh, handle_refresh, token))
         return;
     response_copy_status(&renewal->outcome, request->response);
     response_move_result(&renewal->outcome, request->response);
     if (!response_has_code(&renewal->outcome, CODE_UNAUTHENTICATED) ||
-        !follow_up(connection, job, OP_playlog_sign_out_reason, handle_reason))
+        !send_token(connection, job, OP_playlog_sign_out_reason, handle_reason, token))
         end_wait(connection, renewal);
 }
 
@@ -77,23 +148,11 @@ static void begin_attempt(struct connection *connection, struct store_job *job)
     struct credential *stored = credentials_find(&job->renewal.stored, own->family);
     catch_up(own, stored);
     if (own->attempt[0]) return;
-    random_id(own->attempt);
-    random_id(own->attempt + PROTOCOL_ID_DIGITS);
+    random_secret(own->attempt);
     if (!stored) return;
     catch_up(stored, own);
     playlog_error ignored; /* The write of the answer reports it. */
     credential_store_write(&connection->store, &job->renewal.stored, &ignored);
-}
-
-static void put_attempt(struct buffer *arguments, const struct credential *credential)
-{
-    /* A growing buffer would leave copies of the secrets behind. */
-    buffer_reserve(arguments, 4 * (size_t)PROTOCOL_SECRET_DIGITS);
-    struct json_writer json = json_writer_of(arguments, JSON_COMPACT);
-    json_begin_object(&json);
-    json_put_text(json_key(&json, "refreshToken"), credential->refresh_token);
-    json_put_text(json_key(&json, "attempt"), credential->attempt);
-    json_end_object(&json);
 }
 
 /* Has the connection's thread send the refresh, while this worker keeps the lock. */
@@ -109,9 +168,32 @@ static void post_refresh(struct connection *connection, struct store_job *job)
         return;
     }
     request->context = job;
-    put_attempt(&request->arguments, &job->grant.credential);
+    const struct credential *own = &job->grant.credential;
+    struct text_argument arguments[] = {
+        {"refreshToken", span_of(own->refresh_token)}, {"attempt", span_of(own->attempt)}, {0}};
+    put_text_arguments(&request->arguments, arguments);
     renewal->stage = RENEWAL_AWAITING_SERVER;
     request_post(connection, request);
+}
+
+static void store_refusal(struct connection *connection, struct store_job *job)
+{
+    struct renewal *renewal = &job->renewal;
+    const struct credential *own = &job->grant.credential;
+    struct credential *stored = credentials_find(&renewal->stored, own->family);
+    struct machine_key *key = key_of(job);
+    playlog_sign_out_reason reason = credential_end_reason(own, renewal->outcome.result);
+    /* Each run tries again, so the player is back as soon as the ban is over. */
+    if (key && reason == PLAYLOG_REASON_BANNED) return;
+    if (key && renewal->is_account_lost && key->is_for_sign_up) {
+        /* The player's next sign-up, under any name, gets the same id and so the same progress. */
+        key->user_id[0] = '\0';
+        key->player = own->player;
+    } else if (key && (renewal->has_tried_key || reason != PLAYLOG_REASON_PLAYER)) {
+        job_remove_key(connection, &renewal->stored, key);
+    }
+    if (stored) credentials_remove(&renewal->stored, (uint32_t)(stored - renewal->stored.items));
+    if (stored || key) job_write_store(connection, &renewal->stored);
 }
 
 static void store_refresh(struct connection *connection, struct store_job *job)
@@ -124,19 +206,17 @@ static void store_refresh(struct connection *connection, struct store_job *job)
     renewal->is_refused = response_has_code(outcome, CODE_UNAUTHENTICATED) ||
                           (response_has_code(outcome, CODE_LIMIT_EXCEEDED) &&
                            own->rotations >= PROTOCOL_ROTATIONS_MAX);
-    if (renewal->is_refused && stored) {
-        credentials_remove(&renewal->stored, (uint32_t)(stored - renewal->stored.items));
-        job_write_store(connection, &renewal->stored);
-    }
+    if (renewal->is_refused) store_refusal(connection, job);
     if (!response_is_ok(outcome) ||
         grant_read(&job->grant, outcome->result, &outcome->failure) != PLAYLOG_OK)
         return;
     own->rotations++;
     /* The credential does not replace a later sign-in that has taken its place. */
-    if (stored || (renewal->may_store && !credentials_clash(&renewal->stored, own))) {
-        credentials_put(&renewal->stored, own);
-        job_write_store(connection, &renewal->stored);
-    }
+    bool is_kept = stored || (renewal->may_store && !credentials_clash(&renewal->stored, own));
+    if (is_kept) credentials_put(&renewal->stored, own);
+    struct machine_key *key = key_of(job);
+    if (key) memcpy(key->gamertag, own->gamertag, sizeof key->gamertag);
+    if (is_kept || key) job_write_store(connection, &renewal->stored);
     credential_store_share_grant(&connection->store, &job->grant);
 }
 

@@ -1,11 +1,7 @@
-/* Signing in, with a password or by restoring the stored credentials. */
+/* Signing in, with a password or a studio's token, or by restoring the stored credentials. */
 #include "io/net/connection/state.h"
 
 #include <stdlib.h>
-
-enum {
-    ESCAPED_BYTE_SIZE_MAX = 6
-};
 
 struct restoration {
     struct connection_task task;
@@ -55,7 +51,7 @@ static uint32_t player_to_keep(const struct connection *connection, const char *
 
 /* Adds the account that a login's response describes. Its job then owns the response. */
 static playlog_result add_account(struct connection *connection, struct response *response,
-                                  struct access_grant *grant)
+                                  struct access_grant *grant, struct account **added)
 {
     struct credential *credential = &grant->credential;
     TRY(grant_read(grant, response->result, &response->failure));
@@ -65,7 +61,7 @@ static playlog_result add_account(struct connection *connection, struct response
     credential_set_account_key(credential, &connection->configuration);
     credential->player = player_to_keep(connection, credential->user_id, response->player);
 
-    struct account *account = account_add(connection, credential);
+    struct account *account = *added = account_add(connection, credential);
     if (!account)
         return fail(&response->failure, PLAYLOG_NO_MEMORY, "%d accounts are signed in already",
                     ACCOUNTS_MAX);
@@ -75,37 +71,56 @@ static playlog_result add_account(struct connection *connection, struct response
     return PLAYLOG_OK;
 }
 
-static void handle_login(struct connection *connection, struct pending_request *request)
+struct account *account_finish_login(struct connection *connection, struct response *response)
 {
-    struct response *response = request->response;
-    request->response = NULL;
+    struct account *account = NULL;
     struct access_grant grant = {0};
     if (json_member(response->result, "ban")) response->code = CODE_AUTHENTICATION_FAILED;
     if (!response_is_ok(response)) {
         response_post(connection, response);
-    } else if (add_account(connection, response, &grant) != PLAYLOG_OK) {
+    } else if (add_account(connection, response, &grant, &account) != PLAYLOG_OK) {
         response_clear_result(response);
         response_post(connection, response);
     }
     memory_wipe(&grant, sizeof grant);
+    return account;
+}
+
+static void handle_login(struct connection *connection, struct pending_request *request)
+{
+    account_finish_login(connection, request->response);
+    request->response = NULL;
+}
+
+static bool post_login(struct connection *connection, uint64_t tag, uint32_t player,
+                       enum operation_id operation, const struct text_argument *arguments)
+{
+    struct pending_request *request = request_new(ROLE_ORDINARY, operation, 0, handle_login);
+    if (!request) return false;
+    request->response->player = player;
+    struct json_writer json = begin_text_arguments(&request->arguments, arguments);
+    if (operation == OP_auth_login) json_put_bool(json_key(&json, "tellBan"), true);
+    json_end_object(&json);
+    return request_post_for_game(connection, request, tag);
 }
 
 bool connection_sign_in(struct connection *connection, uint64_t tag, uint32_t player,
                         struct span username, struct span password)
 {
-    struct pending_request *request = request_new(ROLE_ORDINARY, OP_auth_login, 0, handle_login);
-    if (!request) return false;
-    request->response->player = player;
-    /* A growing buffer would leave copies of the password behind. */
-    size_t size = ESCAPED_BYTE_SIZE_MAX * (username.size + password.size) + 64;
-    buffer_reserve(&request->arguments, size);
-    struct json_writer json = json_writer_of(&request->arguments, JSON_COMPACT);
-    json_begin_object(&json);
-    json_put_string(json_key(&json, "username"), username);
-    json_put_string(json_key(&json, "password"), password);
-    json_put_bool(json_key(&json, "tellBan"), true);
-    json_end_object(&json);
-    return request_post_for_game(connection, request, tag);
+    struct text_argument arguments[] = {{"username", username}, {"password", password}, {0}};
+    return post_login(connection, tag, player, OP_auth_login, arguments);
+}
+
+bool connection_sign_in_with_token(struct connection *connection, uint64_t tag, uint32_t player,
+                                   struct span token, const char *gamertag)
+{
+    char attempt[PROTOCOL_SECRET_DIGITS + 1];
+    random_secret(attempt);
+    struct text_argument arguments[] = {{"idToken", token},
+                                        {"attempt", span_of(attempt)},
+                                        {gamertag ? "gamertag" : NULL, span_of(gamertag)},
+                                        {0}};
+    return post_login(connection, tag, player, OP_playlog_redeem_token, arguments);
 }
 
 static void reply_if_settled(struct connection *connection, struct restoration *restoration)

@@ -56,7 +56,10 @@ static bool erase_credential(struct connection *connection, void *account)
     /* The keyring may be locked now, or by the time that it is written. */
     if (connection->store.uses_keyring && own->player != PLAYER_NOT_KEPT)
         job_end_sign_in(connection, span_of(job->erases_user ? own->user_id : own->family));
-    if (stored.count < count) job_write_store(connection, &stored);
+    struct machine_key *key = machine_keys_find(&stored.keys, own->user_id);
+    if (key) memcpy(key->gamertag, own->gamertag, sizeof key->gamertag);
+    if (job->erases_key) job_remove_key(connection, &stored, key);
+    if (stored.count < count || key) job_write_store(connection, &stored);
     credential_store_unlock(&connection->store);
     memory_wipe(&stored, sizeof stored);
     return true;
@@ -90,6 +93,9 @@ void sign_out_service(struct connection *connection, struct account *account)
         account->is_forgotten = true;
         account->job.erases_user =
             credential->player != PLAYER_NOT_KEPT && !is_signed_in(connection, credential->user_id);
+        /* Without a password, the machine key may be the account's only way in. */
+        account->job.erases_key =
+            credential->has_password && (account->job.erases_user || account->has_used_key);
         account_submit_job(connection, account, erase_credential, send_logout);
         return;
     }

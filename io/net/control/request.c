@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    SPARE_ARGUMENTS_SIZE = 64
+};
+
 void requests_next_id(struct request_list *requests, char id[PROTOCOL_REQUEST_ID_SIZE_MAX + 1])
 {
     (void)snprintf(id, PROTOCOL_REQUEST_ID_SIZE_MAX + 1, "%s-%" PRIx64, requests->id_prefix,
@@ -34,14 +38,30 @@ static void free_request(struct pending_request *request)
     free(request);
 }
 
+struct json_writer begin_text_arguments(struct buffer *out, const struct text_argument *arguments)
+{
+    const size_t escaped_byte_size_max = strlen("\\u0000");
+    size_t size = SPARE_ARGUMENTS_SIZE;
+    for (const struct text_argument *it = arguments; it->name; it++)
+        size += strlen(it->name) + strlen("\"\":\"\",") + escaped_byte_size_max * it->text.size;
+    /* A text may be a secret, of which a growing buffer would leave copies behind. */
+    buffer_reserve(out, size);
+    struct json_writer json = json_writer_of(out, JSON_COMPACT);
+    json_begin_object(&json);
+    for (const struct text_argument *it = arguments; it->name; it++)
+        json_put_string(json_key(&json, it->name), it->text);
+    return json;
+}
+
+void put_text_arguments(struct buffer *out, const struct text_argument *arguments)
+{
+    struct json_writer json = begin_text_arguments(out, arguments);
+    json_end_object(&json);
+}
+
 void request_set_argument(struct pending_request *request, const char *name, const char *value)
 {
-    /* The value may be a secret, of which a growing buffer would leave copies behind. */
-    buffer_reserve(&request->arguments, 2 * (size_t)PROTOCOL_SECRET_DIGITS);
-    struct json_writer json = json_writer_of(&request->arguments, JSON_COMPACT);
-    json_begin_object(&json);
-    json_put_text(json_key(&json, name), value);
-    json_end_object(&json);
+    put_text_arguments(&request->arguments, (struct text_argument[]){{name, span_of(value)}, {0}});
 }
 
 /* Returns the caller for index 0, and then each participant. 0 stands for nobody. */
@@ -243,6 +263,7 @@ void requests_service(struct connection *connection)
         }
         *link = request->next;
         if (requests->queue.last == request) requests->queue.last = previous;
+        account_follow_response(connection, request);
         if (request->handler) request->handler(connection, request);
         free_request(request);
         connection->needs_service = true;

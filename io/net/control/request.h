@@ -75,6 +75,9 @@ struct hello_state {
 struct pending_request *request_new(enum request_role role, enum operation_id operation,
                                     account_handle account, request_handler *handler);
 
+/* Does as put_text_arguments, but leaves the object open for one more short member. */
+struct json_writer begin_text_arguments(struct buffer *out, const struct text_argument *arguments);
+
 /* Makes the request's arguments an object with one string in it. */
 void request_set_argument(struct pending_request *request, const char *name, const char *value);
 

@@ -104,6 +104,10 @@ enum wire_code handle_playlog_set_display_name(struct request_context *context)
     const struct account_event *account = account_of(context, context->caller);
     if (privilege_level_of(account, PRIVILEGE_USER_CONTENT) == LEVEL_BLOCKED)
         return CODE_NOT_AUTHORIZED;
+    bool has_name_rules = ALL_ROWS(context->tables, name_rule).count > 0;
+    if (has_name_rules && NUMBER_OF(context, displayName) &&
+        QUERY(context, BROKEN_RULE, ARG_displayName))
+        return CODE_CONFLICT;
     set_display_name(context, context->caller, NUMBER_OF(context, displayName));
     return CODE_OK;
 }

@@ -1,5 +1,5 @@
 /* Handles `hello`, `auth.*`, `playlog.refresh` and `playlog.signOutReason`. */
-#include "service/rules/accounts/accounts.h"
+#include "service/rules/accounts/sign_ins.h"
 #include "service/rules/operator/moderation.h"
 
 enum {
@@ -15,6 +15,13 @@ enum wire_code handle_hello(struct request_context *context)
     json_end_array(&context->json);
     json_put_int(result_key(context, "maxMessageBytes"), PROTOCOL_MESSAGE_SIZE_MAX);
     return CODE_OK;
+}
+
+/* A machine keeps its key after signing out only while the account has no password. */
+static void result_need_of_key(struct request_context *context, const struct account_event *account)
+{
+    if (SOME_ROWS(context->tables, machine_key, of_gamer, .gamer = account->gamer).count > 0)
+        json_put_bool(result_key(context, "hasPassword"), has_password(context, account));
 }
 
 /* Gives the family a new pair of tokens, and puts the credentials in the result. */
@@ -36,6 +43,7 @@ static void issue(struct request_context *context, struct family_event family)
     result_identity(context, account);
     json_end_object(&context->json);
     result_privileges(context, account);
+    result_need_of_key(context, account);
     json_put_int(result_key(context, "serverTime"), context->now);
     json_put_string(result_key(context, "token"),
                     (struct span){access.digits, PROTOCOL_SECRET_DIGITS});
@@ -52,18 +60,33 @@ static void issue(struct request_context *context, struct family_event family)
         PUT_BODY(context, title_player, player);
 }
 
-static void make_room_for_family(struct request_context *context, gamer_id gamer)
+uint64_t make_room_for_family(struct request_context *context, gamer_id gamer)
 {
     const struct family_event *family = NULL;
     const struct family_event *soonest = NULL;
     struct walker families = SOME_ROWS(context->tables, family, of_gamer, .gamer = gamer);
-    if (families.count < FAMILIES_MAX) return;
+    if (families.count < FAMILIES_MAX) return next_position(context);
     FOR_EACH_ROW (family, families) {
         bool is_sooner = !soonest || family->ends < soonest->ends ||
                          (family->ends == soonest->ends && family->number < soonest->number);
         if (is_sooner) soonest = family;
     }
     REMOVE(context, family, soonest);
+    return next_position(context);
+}
+
+enum wire_code may_sign_in(const struct request_context *context, gamer_id gamer)
+{
+    const struct account_event *account = account_of(context, gamer);
+    return account && !account->is_banned ? CODE_OK : CODE_AUTHENTICATION_FAILED;
+}
+
+void begin_family(struct request_context *context, gamer_id gamer, uint64_t number)
+{
+    issue(context, (struct family_event){.number = number,
+                                         .gamer = gamer,
+                                         .title = context->title,
+                                         .ends = context->now + FAMILY_SECONDS});
 }
 
 enum wire_code handle_auth_login(struct request_context *context)
@@ -77,11 +100,7 @@ enum wire_code handle_auth_login(struct request_context *context)
         result_ban(context, account->gamer);
         return CODE_OK;
     }
-    make_room_for_family(context, account->gamer);
-    struct family_event family = {
-        .gamer = account->gamer, .title = context->title, .ends = context->now + FAMILY_SECONDS};
-    family.number = next_position(context);
-    issue(context, family);
+    begin_family(context, account->gamer, make_room_for_family(context, account->gamer));
     return CODE_OK;
 }
 
@@ -148,13 +167,17 @@ enum wire_code handle_auth_ping(struct request_context *context)
 {
     if (IS_GIVEN(context, voice)) set_voice(context, NUMBER_OF(context, voice));
     json_put_int(result_key(context, "serverTime"), context->now);
-    result_privileges(context, account_of(context, context->caller));
+    const struct account_event *account = account_of(context, context->caller);
+    result_privileges(context, account);
     result_blocked(context);
+    result_need_of_key(context, account);
+    if (SOME_ROWS(context->tables, former_gamertag, of_gamer, .gamer = account->gamer).count > 0)
+        result_gamertag(context, "gamertag", account->gamer);
     return CODE_OK;
 }
 
-static void end_family(struct request_context *context, const struct family_event *family,
-                       playlog_sign_out_reason reason)
+void end_family(struct request_context *context, const struct family_event *family,
+                playlog_sign_out_reason reason)
 {
     if (!family) return;
     /* One that has run out keeps that as its reason. */
@@ -163,18 +186,22 @@ static void end_family(struct request_context *context, const struct family_even
     REMOVE(context, family, family);
 }
 
-void end_sign_ins(struct request_context *context, gamer_id gamer, playlog_sign_out_reason reason)
-{
-    const struct family_event *it = NULL;
-    FOR_EACH_ROW (it, SOME_ROWS(context->tables, family, of_gamer, .gamer = gamer))
-        end_family(context, it, reason);
-}
-
 enum wire_code handle_auth_logout(struct request_context *context)
 {
+    if (has_password(context, account_of(context, context->caller)))
+        end_key(context, callers_key(context), PLAYLOG_REASON_PLAYER);
     end_family(context, FIND_ROW(context->tables, family, .number = context->event.family),
                PLAYLOG_REASON_PLAYER);
     return CODE_OK;
+}
+
+static uint32_t reason_for_key(const struct request_context *context, struct span hash)
+{
+    const struct key_end_event *end = FIND_ROW(context->tables, key_end, .hash = hash);
+    if (end) return end->reason;
+    const struct machine_key_event *key = FIND_ROW(context->tables, machine_key, .hash = hash);
+    bool is_banned = key && may_sign_in(context, key->gamer) != CODE_OK;
+    return is_banned ? PLAYLOG_REASON_BANNED : PLAYLOG_REASON_UNKNOWN;
 }
 
 /* The token is the proof. A sign-in that goes on gets the same answer as an unknown token. */
@@ -182,7 +209,7 @@ static uint32_t reason_for_token(const struct request_context *context, struct s
 {
     const struct refresh_token_event *token =
         FIND_ROW(context->tables, refresh_token, .hash = hash);
-    if (!token) return PLAYLOG_REASON_UNKNOWN;
+    if (!token) return reason_for_key(context, hash);
     const struct family_end_event *end =
         FIND_ROW(context->tables, family_end, .family = token->family);
     if (end) return end->reason;
@@ -196,8 +223,11 @@ static void result_ban_of_token(struct request_context *context)
     const struct refresh_token_event *token =
         FIND_ROW(context->tables, refresh_token, .hash = TEXT_OF(context, refreshToken));
     const struct banned_family_event *banned =
-        FIND_ROW(context->tables, banned_family, .family = token->family);
-    const struct account_event *account = banned ? account_of(context, banned->gamer) : NULL;
+        token ? FIND_ROW(context->tables, banned_family, .family = token->family) : NULL;
+    const struct machine_key_event *key =
+        FIND_ROW(context->tables, machine_key, .hash = TEXT_OF(context, refreshToken));
+    const struct account_event *account = key ? account_of(context, key->gamer) : NULL;
+    if (banned) account = account_of(context, banned->gamer);
     if (account && account->is_banned) result_ban(context, account->gamer);
 }
 

@@ -1,4 +1,6 @@
-/* Handles an operator's corrections: grants, resets, revocations, erasures and restores. */
+/* Handles corrections: grants, resets, revocations, restores, and erasures, also a player's own. */
+#include "service/rules/accounts/names.h"
+#include "service/rules/accounts/sign_ins.h"
 #include "service/rules/matches/matches.h"
 #include "service/rules/operator/moderation.h"
 #include "service/rules/progress/progress.h"
@@ -69,10 +71,8 @@ static void forget_what_others_hold(struct request_context *context, gamer_id ga
     const struct message_event *message = NULL;
     FOR_EACH_ROW (message, SOME_ROWS(context->tables, message, from, .sender = gamer))
         delete_message(context, message);
-    const struct block_event *block = NULL;
-    FOR_EACH_ROW (block, ALL_ROWS(context->tables, block)) {
-        if (block->gamer == gamer || block->other == gamer) REMOVE(context, block, block);
-    }
+    REMOVE_ALL(context, block, from, .gamer = gamer);
+    REMOVE_ALL(context, block, to, .other = gamer);
     const struct party_invitation_event *to_party = NULL;
     FOR_EACH_ROW (to_party, ALL_ROWS(context->tables, party_invitation)) {
         if (to_party->gamer == gamer || to_party->sender == gamer)
@@ -107,10 +107,10 @@ static void forget_own(struct request_context *context, gamer_id gamer)
         delete_message(context, message);
 }
 
-enum wire_code handle_admin_forget(struct request_context *context)
+static enum wire_code forget(struct request_context *context, int64_t gamer)
 {
     const struct account_event *account = NULL;
-    REQUIRE(find_account(context, NUMBER_OF(context, gamertag), &account));
+    REQUIRE(find_account(context, gamer, &account));
     forget_own(context, account->gamer);
     forget_what_others_hold(context, account->gamer);
     forget_uploads(context, account->gamer);
@@ -118,11 +118,23 @@ enum wire_code handle_admin_forget(struct request_context *context)
     forget_bans(context, account->gamer);
     forget_player_reports(context, account->gamer);
     REMOVE_ALL(context, proof, of_gamer, .gamer = account->gamer);
+    forget_logins(context, account->gamer);
+    forget_former_gamertags(context, account->gamer);
     drop_note(context, account->username_note);
     drop_note(context, account->verifier_note);
     REMOVE(context, account, account);
     PUT(context, erasure, account->gamer);
     return CODE_OK;
+}
+
+enum wire_code handle_admin_forget(struct request_context *context)
+{
+    return forget(context, NUMBER_OF(context, gamertag));
+}
+
+enum wire_code handle_playlog_delete_account(struct request_context *context)
+{
+    return forget(context, context->caller);
 }
 
 /* The restore has recorded the request's facts itself. */

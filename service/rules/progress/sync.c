@@ -7,6 +7,7 @@
 #include "projections/service/progress.h"
 #include "projections/service/salvaged_facts.h"
 #include "projections/service/siphash.h"
+#include "service/rules/accounts/sign_ins.h"
 #include "service/rules/progress/proofs.h"
 
 /* These bound the memory that one account can take with keys that the title does not declare. */
@@ -67,10 +68,9 @@ static bool lacks_fact(const struct request_context *context, const struct argum
 static int64_t seal_of(const struct request_context *context, struct session_id session,
                        uint64_t sequence, playlog_ticks time)
 {
-    const struct note_event *note = FIND_ROW(
-        context->tables, note, .number = account_of(context, context->caller)->username_note);
-    if (!note) return 0;
-    struct session_id key = session_id_of_hex(note->hash);
+    struct span hash = first_username_hash(context->tables, account_of(context, context->caller));
+    if (hash.size == 0) return 0;
+    struct session_id key = session_id_of_hex(hash);
     char bytes[4 + SESSION_ID_SIZE + 8 + 8];
     struct buffer text = {.data = bytes, .capacity = sizeof bytes};
     put_fixed(&text, context->title, 4);

@@ -1,0 +1,31 @@
+/*
+ * A deleted account is gone for every request at once. The eraser then takes its text out of the
+ * store's files, as `playlog forget` does, on a thread of its own.
+ */
+#ifndef SERVICE_QUEUE_ERASER_H
+#define SERVICE_QUEUE_ERASER_H
+
+#include "service/queue/dispatcher.h"
+
+/* Start from zero. Only the dispatcher's thread may call the functions. */
+struct eraser {
+    bool is_due; /* Set this for another round. */
+    int64_t next_round_ns;
+    struct thread thread;
+    bool has_thread;
+    atomic_bool is_done;
+
+    /* Only the thread uses these while it runs. */
+    struct log *log;
+    ARRAY(gamer_id) erased;
+    int64_t took_ns;
+    playlog_error failure;
+};
+
+/* Begins a round if one is due, and reports the last one's failure. It never waits. */
+void eraser_poll(struct eraser *eraser, const struct dispatcher *dispatcher);
+
+/* Waits for a round that is under way. One that is still due is left to the next start. */
+void eraser_close(struct eraser *eraser);
+
+#endif
