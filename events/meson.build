@@ -1,4 +1,7 @@
 pure_sources += files(
+  'avatar.c',
+  'avatar_derivation.c',
+  'avatar_description.c',
   'codec.c',
   'columns.c',
   'commit.c',

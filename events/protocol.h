@@ -105,6 +105,8 @@ enum {
     CAPABILITY(achievements, "achievements")                                                       \
     CAPABILITY(assets, "assets")                                                                   \
     CAPABILITY(files, "files")                                                                     \
+    CAPABILITY(avatars, "avatars")                                                                 \
+    CAPABILITY(avatar_catalog_packs, "avatar-catalog-packs")                                       \
     CAPABILITY(leaderboard_reads, "leaderboard-reads")                                             \
     CAPABILITY(leaderboard_list, "leaderboard-list")                                               \
     CAPABILITY(local_leaderboard_commit, "local-leaderboard-commit")                               \
@@ -123,6 +125,7 @@ enum {
     CAPABILITY(playlog_sync, "playlog-sync")                                                       \
     CAPABILITY(playlog_reads, "playlog-reads")                                                     \
     CAPABILITY(display_names, "playlog-display-names")                                             \
+    CAPABILITY(playlog_avatars, "playlog-avatars")                                                 \
     CAPABILITY(playlog_refresh, "playlog-refresh")                                                 \
     CAPABILITY(playlog_uploads, "playlog-uploads")                                                 \
     CAPABILITY(relay_multicast, "playlog-relay-multicast")                                         \
@@ -215,18 +218,21 @@ enum {
         FOR_ACCOUNTS, RECORDED | EXACT, NO_TOPIC,                                                  \
         ARG(gamertag, GAMERTAG), ARG(kind, WORD_OF(report_kind_words)),                            \
         ARG(text, PRIVATE_TEXT(0, PROTOCOL_MESSAGE_TEXT_SIZE_MAX)))                                \
-    OPERATION(avatars_get, "avatars.get", none,                                                    \
+    OPERATION(avatars_get, "avatars.get", avatars,                                                 \
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
         ARG(userIds, LIST(ITEM_ID, 1, 16)), ARG(formats, LIST(ITEM_INT, 0, 8), OPTIONAL),          \
         ARG(reader, INT(1, 1000), OPTIONAL), ARG(catalogs, LIST(ITEM_INT, 1, 64), OPTIONAL),       \
         ARG(catalogUpdates, BOOL, OPTIONAL),                                                       \
-        ARG(maxCatalogBytes, INT(0, INT64_C(1) << 40), OPTIONAL))                                  \
-    OPERATION(avatars_set, "avatars.set", none,                                                    \
-        FOR_ACCOUNTS, RECORDED, NO_TOPIC, NO_ARGS)                                                 \
-    OPERATION(avatars_catalog, "avatars.catalog", none,                                            \
+        ARG(maxCatalogBytes, INT(0, INT64_C(1) << 40), OPTIONAL), ARG(flat, BOOL, OPTIONAL))       \
+    OPERATION(avatars_set, "avatars.set", avatars,                                                 \
+        FOR_ACCOUNTS, RECORDED, NO_TOPIC, ARG(description, HEX(DESCRIPTION_DIGITS)))               \
+    OPERATION(playlog_set_avatar, "playlog.setAvatar", playlog_avatars,                            \
+        FOR_ACCOUNTS, WRITES | EXACT, NO_TOPIC,                                                    \
+        ARG(flatAvatar, HEX(AVATAR_DIGITS)), ARG(stamp, INT(1, PLAYLOG_TICKS_MAX)))                \
+    OPERATION(avatars_catalog, "avatars.catalog", avatars,                                         \
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
         ARG(version, INT(0, PROTOCOL_CATALOG_MAX), OPTIONAL), ARG(manifest, BOOL, OPTIONAL))       \
-    OPERATION(avatars_catalog_pack, "avatars.catalogPack", none,                                   \
+    OPERATION(avatars_catalog_pack, "avatars.catalogPack", avatar_catalog_packs,                   \
         FOR_ACCOUNTS, READ_ONLY, NO_TOPIC,                                                         \
         ARG(version, INT(PROTOCOL_CATALOG_MIN, PROTOCOL_CATALOG_MAX)))                             \
                                                                                                    \
@@ -409,6 +415,7 @@ enum {
     NAME(gameDefaults) NAME(gameplay) NAME(gamers) NAME(gamertag) NAME(gamertags) NAME(gamerZone)  \
     NAME(hash) NAME(invite) NAME(key) NAME(kind) NAME(length) NAME(limit) NAME(localCount)         \
     NAME(machine) NAME(manifest) NAME(maxCatalogBytes) NAME(maxGamers) NAME(message) NAME(mode)    \
+    NAME(description) NAME(flat) NAME(flatAvatar) NAME(stamp)                                      \
     NAME(offset) NAME(participants) NAME(party) NAME(password) NAME(pivot) NAME(privateSlots)      \
     NAME(properties) NAME(rating) NAME(reader) NAME(refreshToken) NAME(revision)                   \
     NAME(seasonOfTicks) NAME(seasonsAgo) NAME(session) NAME(size) NAME(start) NAME(state)          \
@@ -561,6 +568,7 @@ enum operation_id protocol_operation_named(struct span name);
     CALL(SET_DISPLAY_NAME, "setDisplayName", nothing, none, OP_playlog_set_display_name,           \
          REREADS(GET_PROFILE))                                                                     \
     CALL(REPORT_PLAYER, "reportPlayer", nothing, none, OP_playlog_report_player)                   \
+    CALL(FIND_AVATAR, "findAvatar", nothing, avatar, OP_avatars_get)                               \
     CALL(GET_GHOST, "getGhost", nothing, ghost, OP_playlog_download)                               \
     CALL(SIGN_UP, "signUp", nothing, none, OP_playlog_sign_up)                                     \
     CALL(CHECK_SIGN_UP, "checkSignUp", nothing, none, OP_playlog_check_sign_up)                    \

@@ -85,6 +85,7 @@ bool roster_equal(const struct roster *a, const struct roster *b)
         const struct profile *left = &a->profiles[i];
         const struct profile *right = &b->profiles[i];
         if (strcmp(left->gamertag, right->gamertag) != 0) return false;
+        if (!kept_avatar_equal(&left->avatar, &right->avatar)) return false;
         for (enum profile_setting setting = 0; setting < SETTING_COUNT; setting++) {
             if (profile_get(left, setting) != profile_get(right, setting)) return false;
         }
@@ -108,23 +109,43 @@ static struct roster_entry_event entry_at(const struct roster *roster, uint32_t 
     };
 }
 
-bool roster_next_event(const struct roster *roster, uint32_t *step, struct event *event,
-                       const struct profile **profile)
+enum roster_step {
+    STEP_ENTRY,
+    STEP_PREFERENCES,
+    STEP_AVATAR,
+    STEPS_PER_PROFILE,
+};
+
+/* Makes the event of a step, and returns whether the profile has anything for it. */
+static bool event_at(const struct roster *roster, uint32_t step, struct event *event)
 {
-    uint32_t index = *step / 2;
-    if (index >= roster->count) return false;
-    const struct profile *it = &roster->profiles[index];
-    *profile = it;
-    if ((*step)++ % 2 == 0) {
-        *event =
-            (struct event){.type = EVENT_roster_entry, .roster_entry = entry_at(roster, index)};
-        if (!it->portrait && !it->is_silent && !it->reduces_motion) (*step)++;
-    } else {
+    const struct profile *it = &roster->profiles[step / STEPS_PER_PROFILE];
+    switch (step % STEPS_PER_PROFILE) {
+    case STEP_ENTRY:
+        *event = (struct event){.type = EVENT_roster_entry};
+        event->roster_entry = entry_at(roster, step / STEPS_PER_PROFILE);
+        return true;
+    case STEP_PREFERENCES:
         *event = (struct event){.type = EVENT_roster_preferences};
         event->roster_preferences =
             (struct roster_preferences_event){0, it->portrait, it->is_silent, it->reduces_motion};
+        return it->portrait || it->is_silent || it->reduces_motion;
+    default:
+        *event = (struct event){.type = EVENT_roster_avatar};
+        event->roster_avatar = (struct roster_avatar_event){
+            0, avatar_span(&it->avatar.own), description_span(&it->avatar.description)};
+        return event->roster_avatar.avatar.size > 0 || event->roster_avatar.description.size > 0;
     }
-    return true;
+}
+
+bool roster_next_event(const struct roster *roster, uint32_t *step, struct event *event,
+                       const struct profile **profile)
+{
+    while (*step < roster->count * STEPS_PER_PROFILE) {
+        *profile = &roster->profiles[*step / STEPS_PER_PROFILE];
+        if (event_at(roster, (*step)++, event)) return true;
+    }
+    return false;
 }
 
 static void fold_entry(struct roster *roster, const struct roster_entry_event *entry,
@@ -155,6 +176,10 @@ void roster_fold(struct roster *roster, const struct event *event, struct span n
     }
     struct profile *profile = roster_edit(roster, name);
     if (!profile) return;
+    if (event->type != EVENT_roster_preferences) {
+        kept_avatar_fold(&profile->avatar, event);
+        return;
+    }
     profile->portrait = event->roster_preferences.portrait;
     profile->is_silent = event->roster_preferences.silent;
     profile->reduces_motion = event->roster_preferences.reduced_motion;

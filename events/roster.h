@@ -2,6 +2,7 @@
 #ifndef EVENTS_ROSTER_H
 #define EVENTS_ROSTER_H
 
+#include "events/avatar.h"
 #include "events/display_name.h"
 #include "events/event.h"
 #include "events/util/names.h"
@@ -12,6 +13,7 @@ enum {
 
 #define SETTING_BIT(setting) (UINT32_C(1) << (setting))
 #define DISPLAY_NAME_BIT SETTING_BIT(SETTING_COUNT)
+#define AVATAR_BIT SETTING_BIT(SETTING_COUNT + 1)
 #define COLOR_OPAQUE UINT32_C(0xff000000)
 
 struct profile {
@@ -19,7 +21,8 @@ struct profile {
     bool auto_sign_in;
     bool is_silent;
     bool reduces_motion;
-    uint32_t portrait; /* It has a hex digit for each part, or is 0 if none was chosen. */
+    uint32_t portrait; /* Release one gave it a hex digit for each part. Otherwise it is 0. */
+    struct kept_avatar avatar;
     playlog_game_defaults defaults;
     struct display_name name; /* It has an event of its own, and is in none of the roster's. */
 };
@@ -31,6 +34,12 @@ struct roster {
 
 /* Returns a profile with default settings. `name` must be a valid profile name. */
 struct profile profile_named(struct span name);
+
+/* Returns how a profile of the roster looks. */
+static inline struct avatar profile_avatar(const struct profile *profile)
+{
+    return avatar_shown(&profile->avatar, profile->portrait, span_of(profile->gamertag));
+}
 
 /* These read, validate and change one setting, each as a number. */
 uint32_t profile_get(const struct profile *profile, enum profile_setting setting);
@@ -58,12 +67,13 @@ bool roster_equal(const struct roster *a, const struct roster *b);
 bool roster_next_event(const struct roster *roster, uint32_t *step, struct event *event,
                        const struct profile **profile);
 
-/* Applies a roster event whose gamer has this name. It ignores one that makes no sense here. */
+/* Applies a roster event or an `avatar_change` whose gamer has this name, if that makes sense. */
 void roster_fold(struct roster *roster, const struct event *event, struct span name);
 
 static inline bool is_roster_event(const struct event *event)
 {
-    return event->type == EVENT_roster_entry || event->type == EVENT_roster_preferences;
+    return event->type == EVENT_roster_entry || event->type == EVENT_roster_preferences ||
+           event->type == EVENT_roster_avatar;
 }
 
 /* Finds a name among gamers' names, or returns 0. A profile's is the same name in any case. */

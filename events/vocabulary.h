@@ -104,6 +104,8 @@ enum guide_action {
     ACTION_PROMPT,        /* The time has come to show an invitation. */
     ACTION_PROMPT_REPORT, /* The time has come to offer a report, or to tell where one is. */
     ACTION_WITHDRAW,      /* The game no longer draws that prompt, so it waits again. */
+    ACTION_UNDO,
+    ACTION_SHUFFLE,
 };
 
 /* What a match_call asks for, or a match_signal tells of. */

@@ -39,6 +39,8 @@ _Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
          ONLINE_LIST(GET_ACHIEVEMENTS), .visible_rows = 1, WHEN_EMPTY(no_achievements))            \
     PAGE(PORTRAIT, options, portrait_rules, draw_portrait_options, portrait, SLIDERS,              \
          .visible_rows = ALL_ROWS)                                                                 \
+    PAGE(AVATAR, avatar, avatar_rules, draw_avatar_editor, avatar, PERSON,                         \
+         .covers_sidebar = true, .since = "0.2.0")                                                 \
     PAGE(GAME_DEFAULTS, options, game_defaults_rules, draw_options, game_defaults, SLIDERS,        \
          .visible_rows = 7)                                                                        \
     PAGE(DELETE_PROFILE, menus, delete_profile_rules, draw_warning, delete_profile, SLIDERS,       \
@@ -92,7 +94,8 @@ _Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
         PHRASE_save_report, PHRASE_change_name, PHRASE_sign_out, PHRASE_delete_profile,          \
         PHRASE_difficulty, PHRASE_sensitivity, PHRASE_camera, PHRASE_primary_color,              \
         PHRASE_secondary_color, PHRASE_auto_aim, PHRASE_auto_center, PHRASE_right_stick,         \
-        PHRASE_invert_y, PHRASE_manual_gears, PHRASE_button_throttle, PHRASE_button_brake
+        PHRASE_invert_y, PHRASE_manual_gears, PHRASE_button_throttle, PHRASE_button_brake,       \
+        PHRASE_avatar
 
 /* Returns the bit that hides what has this label, or 0 if that cannot be hidden. */
 uint64_t hiding_bit(enum phrase label);
@@ -110,6 +113,7 @@ struct page_descriptor {
     enum page_id parent;   /* the sidebar's page that is marked when this one is opened directly */
     bool needs_account;    /* Only an account sees it in the sidebar, or can be shown it. */
     bool takes_focus_back; /* On the way back, its focus moves to that of the page that is left. */
+    bool covers_sidebar;   /* It also takes the keys that would go to another page. */
     bool has_list;
     enum service_call list; /* the online list that it shows, if it has one */
     const char

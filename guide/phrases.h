@@ -278,6 +278,18 @@
     PHRASE(extra, "Extra")                                                                         \
     PHRASE(shirt, "Shirt")                                                                         \
     PHRASE(shuffle, "Surprise me")                                                                 \
+    PHRASE(avatar, "Avatar")                                                                       \
+    PHRASE(edit_avatar, "Edit avatar")                                                             \
+    PHRASE(face, "Face")                                                                           \
+    PHRASE(nose, "Nose")                                                                           \
+    PHRASE(eye_color, "Eye colour")                                                                \
+    PHRASE(eyebrows, "Eyebrows")                                                                   \
+    PHRASE(facial_hair, "Facial hair")                                                             \
+    PHRASE(glasses, "Glasses")                                                                     \
+    PHRASE(headwear, "Headwear")                                                                   \
+    PHRASE(clothes, "Clothes")                                                                     \
+    PHRASE(color, "Colour")                                                                        \
+    PHRASE(undo, "Undo")                                                                           \
                                                                                                    \
     PHRASE(game_defaults, "Game defaults")                                                         \
     PHRASE(difficulty, "Difficulty")                                                               \

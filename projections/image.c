@@ -89,6 +89,11 @@ static void put_files(struct buffer *out, const struct state *state)
                                .voice_preference = state->preferences.voice.items[i]};
         complete = complete && encoder_put(&events, &event);
     }
+    for (uint32_t i = 0; i < state->avatars.all.count; i++) {
+        const struct account_avatar *it = &state->avatars.all.items[i];
+        event = kept_avatar_event(&it->kept, it->gamer);
+        complete = complete && encoder_put(&events, &event);
+    }
     for (struct decoder held = held_all(&state->held); decoder_next(&held, &event);)
         complete = complete && encoder_put(&events, &event);
     put_span(out, buffer_span(&events.bytes));
@@ -300,13 +305,13 @@ static void put_server_clock(struct buffer *out, const struct server_clock *cloc
 bool image_encode(struct state *state, struct buffer *out)
 {
     /* This lists every member, so the compiler warns here of a new one. The image may need it. */
-    (void)sizeof((struct state){state->position,     state->gamers,        state->namesakes,
-                                state->roster,       state->display_names, state->preferences,
-                                state->catalog,      state->awards,        state->stats,
-                                state->boards,       state->outbox,        state->held,
-                                state->bringings,    state->synced,        state->service,
-                                state->chosen_title, state->erased,        state->merged_through,
-                                state->is_reordered, state->commit_date,   state->is_refolded});
+    (void)sizeof((struct state){
+        state->position,      state->gamers,      state->namesakes,      state->roster,
+        state->display_names, state->preferences, state->avatars,        state->catalog,
+        state->awards,        state->stats,       state->boards,         state->outbox,
+        state->held,          state->bringings,   state->synced,         state->service,
+        state->chosen_title,  state->erased,      state->merged_through, state->is_reordered,
+        state->commit_date,   state->is_refolded});
     assert(!state_needs_history(state));
     put_gamers(out, &state->gamers);
     put_progress(out, state);
@@ -392,7 +397,7 @@ static bool get_files(struct reader *in, struct state *state)
                        event.type == EVENT_board_rules || is_roster_event(&event) ||
                        event.type == EVENT_account_preferences ||
                        event.type == EVENT_display_name || event.type == EVENT_held_rating ||
-                       event.type == EVENT_namesake;
+                       event.type == EVENT_namesake || event.type == EVENT_account_avatar;
         result = PLAYLOG_DAMAGED;
         if (is_file) result = state_fold(state, &event, (struct origin){0}, &outcome);
     }

@@ -1,4 +1,5 @@
 pure_sources += files(
+  'avatars.c',
   'awards.c',
   'boards/board.c',
   'boards/boards.c',

@@ -15,6 +15,7 @@ void state_free(struct state *state)
     free(state->display_names.all.items);
     free(state->preferences.all.items);
     free(state->preferences.voice.items);
+    free(state->avatars.all.items);
     catalog_free(&state->catalog);
     awards_free(&state->awards);
     stats_free(&state->stats);
@@ -390,6 +391,16 @@ static struct outcome fold_voice_preference(struct state *state,
     return changed_if(preferences_set_voice(&state->preferences, *it));
 }
 
+static struct outcome fold_avatar(struct state *state, const struct event *event)
+{
+    struct outcome outcome;
+    if (!counts(state, event_gamer(event), &outcome)) return outcome;
+    struct span name = names_get(&state->gamers, event_gamer(event));
+    if (is_account_name(name)) return changed_if(avatars_fold(&state->avatars, event));
+    roster_fold(&state->roster, event, name);
+    return changed_if(true);
+}
+
 static struct outcome fold_display_name(struct state *state, const struct display_name_event *it)
 {
     struct outcome outcome;
@@ -427,6 +438,7 @@ static struct outcome fold_erasure(struct state *state, gamer_id gamer)
     display_names_remove(&state->display_names, gamer);
     preferences_remove_gamer(&state->preferences, gamer);
     bringings_erase_gamer(&state->bringings, gamer);
+    avatars_remove_gamer(&state->avatars, gamer);
     namesakes_remove_gamer(&state->namesakes, gamer);
     players_remove(&state->awards.players, gamer);
     names_blank(&state->gamers, gamer);
@@ -576,8 +588,12 @@ static struct outcome fold(struct state *state, const struct event *event, struc
             .result = boards_set_rules(&state->boards, event->board_rules.definitions)};
     case EVENT_roster_entry:
     case EVENT_roster_preferences:
+    case EVENT_roster_avatar:
         roster_fold(&state->roster, event, names_get(&state->gamers, event_gamer(event)));
         break;
+    case EVENT_avatar_change:
+    case EVENT_account_avatar:
+        return fold_avatar(state, event);
     case EVENT_display_name:
         return fold_display_name(state, &event->display_name);
     case EVENT_voice_preference:

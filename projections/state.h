@@ -5,6 +5,7 @@
 #include "events/codec.h"
 #include "events/commit.h"
 #include "events/roster.h"
+#include "projections/avatars.h"
 #include "projections/awards.h"
 #include "projections/boards/boards.h"
 #include "projections/bringing.h"
@@ -24,6 +25,7 @@ struct state {
     struct roster roster;
     struct display_names display_names;
     struct preferences preferences;
+    struct avatars avatars;
     struct catalog catalog;
     struct awards awards;
     struct stats stats;

@@ -18,7 +18,8 @@ else
 endif
 
 # Each folder adds its suites, and the paths of programs that they run, as C strings.
-test_sources = test_support + files('support/random_event.c', 'support/values.c')
+test_sources = test_support + files('support/avatar_catalog.c', 'support/random_event.c',
+  'support/values.c')
 if has_pictures
   test_sources += files('support/pictures.c', 'support/shipped.c')
 endif

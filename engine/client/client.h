@@ -363,6 +363,16 @@ void client_set_pushing(playlog_client *client, uint32_t players, bool is_held);
 /* Frees voice and its link, which nothing may carry any more. */
 void client_free_voice(playlog_client *client);
 
+/* avatars.c */
+
+/* Changes a gamer's avatar at once, and soon also in the roster file or on the server. */
+playlog_result client_change_avatar(playlog_client *client, playlog_gamer gamer,
+                                    const struct avatar *avatar);
+
+/* Gives an account the avatar of a local profile, unless it has ever had another. */
+playlog_result client_bring_avatar(playlog_client *client, playlog_gamer gamer,
+                                   struct span gamertag);
+
 /* gamers.c */
 
 /* Signs a local profile in. `automatic` says that the game did not ask for it. */

@@ -1,5 +1,6 @@
 impure_sources += files(
   'achievements.c',
+  'avatars.c',
   'callbacks.c',
   'calls.c',
   'checkpoints.c',

@@ -275,8 +275,7 @@ static struct event as_successors(const struct merging *merging, const struct co
                                   struct event event)
 {
     gamer_id successor = successor_for(&merging->our_successions, commit, &event);
-    bool is_roster = event.type == EVENT_roster_entry || event.type == EVENT_roster_preferences;
-    if (successor == 0 || is_roster || !event_is_fact(&event)) return omitted(event);
+    if (successor == 0 || is_roster_event(&event) || !event_is_fact(&event)) return omitted(event);
     event_set_gamer(&event, successor);
     return event;
 }

@@ -188,6 +188,7 @@ static playlog_result seat_account(struct online *online, const struct response 
     account->handle = response->account;
     memcpy(account->user_id.text, response->user_id, sizeof account->user_id.text);
     account_follow_gamertag(online, account, span_of(response->gamertag), false);
+    avatar_sync_start(online, account);
     if (response->result) update_account(online, account, response->result);
     return PLAYLOG_OK;
 }

@@ -173,6 +173,8 @@ void lists_resume(struct online *online, struct account_state *account)
         list_expedite(online, account->seat, list);
     outbox_sender_resume(&account->sender);
     account->presence.resumes_ns = 0;
+    account->avatar.reads_ns = 0;
+    account->avatar.sends_ns = 0;
 }
 
 static void handle_presence(struct online *online, struct online_request *request,

@@ -1,6 +1,7 @@
 impure_sources += files(
   'account_calls.c',
   'accounts.c',
+  'avatars.c',
   'board_pages.c',
   'calls.c',
   'lists.c',

@@ -106,6 +106,7 @@ static void poll_all(struct online *online)
         machine_clock_record(online);
         outbox_send_due(online, account);
         lists_poll(online, account);
+        avatar_sync_poll(online, account);
         uploads_send_due(online, account);
         report_voice(online, player);
     }
@@ -159,6 +160,8 @@ bool online_awaits_answers(struct online *online, bool has_more)
     online->setup.restores_sign_ins = false;
     bool expects_more = has_more || is_any_sender_working(online) ||
                         (online->match.leaves > 0 && connection_is_reachable(online->connection));
+    for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
+        expects_more |= avatar_sync_is_sending(online, &online->accounts[player]);
     for (uint32_t i = 0; i < online->requests.all.count; i++)
         expects_more |= online->requests.all.items[i].call != 0;
     return expects_more && clock_steady_ns() < online->closes_ns;

@@ -101,6 +101,7 @@ void online_call(struct online *online, uint32_t seat, enum service_call kind,
 void online_read_list(struct online *online, uint32_t seat, enum service_call list);
 void online_read_board(struct online *online, uint32_t seat, enum service_call kind,
                        const playlog_query *query);
+void online_find_avatar(struct online *online, uint32_t seat, const char *gamertag);
 void online_fetch_picture(struct online *online, uint32_t seat, struct span hash);
 void online_fetch_ghost(struct online *online, uint32_t seat, struct span id);
 void online_send_message(struct online *online, uint32_t seat, const char *const *gamertags,

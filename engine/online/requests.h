@@ -46,6 +46,11 @@ struct online_request {
             enum match_step step;
         } match;
         struct {
+            int64_t stamp;
+            struct wire_id user_id;
+            char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1];
+        } avatar;
+        struct {
             void *owner;
             uint32_t index;
         } guide;

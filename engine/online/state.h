@@ -2,6 +2,7 @@
 #ifndef ENGINE_ONLINE_STATE_H
 #define ENGINE_ONLINE_STATE_H
 
+#include "engine/online/avatars.h"
 #include "engine/online/matches/match_client.h"
 #include "engine/online/online.h"
 #include "engine/online/progress/sender.h"
@@ -45,6 +46,7 @@ struct account_state {
     } presence;
     struct message_texts texts;
     char username[PROTOCOL_IDENTIFIER_SIZE_MAX + 1]; /* It is from the latest CALL_GET_ACCOUNT. */
+    struct avatar_sync avatar;
     struct outbox_sender sender;
     struct upload_sender uploads;
 };

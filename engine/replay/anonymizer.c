@@ -250,6 +250,15 @@ static void mask_state(const struct anonymizer *anonymizer, struct state *state)
             !names_find(&anonymizer->kept, span_of(it->name.text)))
             it->name = display_name_of(span_of(""), it->name.renamed);
     }
+    for (uint32_t i = 0; i < state->avatars.all.count; i++) {
+        struct account_avatar *it = &state->avatars.all.items[i];
+        if (!is_kept(anonymizer, names_get(gamers, it->gamer)))
+            it->kept = (struct kept_avatar){.stamp = it->kept.stamp};
+    }
+    for (uint32_t i = 0; i < state->roster.count; i++) {
+        struct profile *it = &state->roster.profiles[i];
+        if (!is_kept(anonymizer, span_of(it->gamertag))) it->avatar = (struct kept_avatar){0};
+    }
     for (const struct outbox_entry *it = NULL; (it = outbox_next(&state->outbox, 0, it));) {
         if (!is_kept(anonymizer, names_get(gamers, it->gamer))) mask_outbox_entry(it);
     }

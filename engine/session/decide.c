@@ -120,7 +120,8 @@ static playlog_result decide_stat_report(const struct session *session, struct i
 static playlog_result decide_service_call(const struct session *session, struct input *call)
 {
     struct service_call_event *it = &call->event.service_call;
-    bool needs_no_gamer = it->request == CALL_FIND_GAMER || it->request == CALL_READ_BOARD;
+    bool needs_no_gamer = it->request == CALL_FIND_GAMER || it->request == CALL_READ_BOARD ||
+                          it->request == CALL_FIND_AVATAR;
     if (it->request == CALL_GET_PARTNER_TOKEN || (needs_no_gamer && !session->remote))
         return PLAYLOG_NOT_SUPPORTED;
     if (needs_no_gamer && it->seat == 0) return PLAYLOG_NOT_AVAILABLE;
@@ -153,6 +154,19 @@ static playlog_result decide_voice_preference(const struct session *session, str
     playlog_result result = identify(session, it->seat, &it->gamer, call);
     if (result != PLAYLOG_OK) return result;
     return it->mode < VOICE_MODES ? PLAYLOG_OK : PLAYLOG_OUT_OF_RANGE;
+}
+
+/* The stamp rises even if the clock does not, so that a change beats all that it has seen. */
+static playlog_result decide_avatar_change(const struct session *session, struct input *call)
+{
+    struct avatar_change_event *it = &call->event.avatar_change;
+    playlog_result result = identify_earner(session, it->seat, &it->gamer, call);
+    const struct seat *seat = session_seat(session, it->seat);
+    if (result != PLAYLOG_OK || !seat_is_account(seat) || it->stamp == BROUGHT_AVATAR_STAMP)
+        return result;
+    int64_t last = seat->profile.avatar.stamp;
+    it->stamp = remote_now(session) > last ? remote_now(session) : last + (last < INT64_MAX);
+    return PLAYLOG_OK;
 }
 
 static playlog_result decide_reset(const struct session *session, struct input *call)
@@ -253,6 +267,8 @@ playlog_result decide(const struct session *session, struct input *call)
         return decide_preferences(session, call);
     case EVENT_voice_preference:
         return decide_voice_preference(session, call);
+    case EVENT_avatar_change:
+        return decide_avatar_change(session, call);
     case EVENT_progress_reset:
         return decide_reset(session, call);
     case EVENT_bringing_source:

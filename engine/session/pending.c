@@ -42,6 +42,7 @@ static bool is_awaited(const struct event *event)
         return true;
     case EVENT_account_preferences: /* These take effect at once. */
     case EVENT_voice_preference:
+    case EVENT_avatar_change:
     case EVENT_bringing_source: /* The call completes with its `bringing`. */
         return false;
     default: /* A call that makes a fact completes when the fact is durable. */

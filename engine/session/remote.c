@@ -321,7 +321,6 @@ static void fold_gamertag_change(struct session *session, const struct input *ma
     if (gamertag.size > PROTOCOL_GAMERTAG_SIZE_MAX) return;
     memset(seat->gamertag, 0, sizeof seat->gamertag);
     if (gamertag.size > 0) memcpy(seat->gamertag, gamertag.data, gamertag.size);
-    seat->profile.portrait = portrait_of_name(gamertag);
     if (made->event.gamertag_change.is_new)
         session_notify(session,
                        (struct notice){NOTICE_SOCIAL, .social = {number, CALL_SET_GAMERTAG}});

@@ -83,15 +83,6 @@ uint32_t remote_sponsor(const struct session *session, struct span name);
  */
 uint32_t next_to_sign_out(const struct session *session, uint32_t seat);
 
-/* Derives a portrait from a gamertag, so that all players see the same one. It is never 0. */
-static inline uint32_t portrait_of_name(struct span gamertag)
-{
-    uint32_t portrait = 0;
-    for (size_t i = 0; i < gamertag.size; i++)
-        portrait = hash_number((uint64_t)portrait << 8 | (uint8_t)ascii_lower(gamertag.data[i]));
-    return portrait ? portrait : 1;
-}
-
 /* Returns the place in `unanswered` of the call with this sequence number, or NO_ITEM. */
 uint32_t remote_find_unanswered(const struct remote *remote, uint64_t sequence);
 

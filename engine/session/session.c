@@ -161,11 +161,15 @@ static playlog_result prepare(struct session *session, const struct input *made)
     return has_room ? PLAYLOG_OK : PLAYLOG_NO_MEMORY;
 }
 
-/* A pure fold may not draw random numbers, so the portrait comes from the session's random id. */
-static uint32_t random_portrait(const struct session *session, uint32_t seat)
+/* A pure fold may not draw random numbers, so the avatar comes from the session's random id. */
+static void give_random_avatar(const struct session *session, uint32_t seat,
+                               struct profile *profile)
 {
-    uint32_t portrait = hash_number(load_eight(session->id.bytes) + seat);
-    return portrait ? portrait : 1;
+    uint64_t seed = load_eight(session->id.bytes) + seat;
+    if (session_is_since(session, "0.2.0"))
+        profile->avatar.own = avatar_random(seed);
+    else
+        profile->portrait = hash_number(seed) ? hash_number(seed) : 1;
 }
 
 static void take_preferences(struct seat *seat, struct account_preferences_event chosen)
@@ -190,14 +194,14 @@ static void fold_sign_in(struct session *session, const struct sign_in_event *it
     memcpy(seat.gamertag, shown.data, shown.size);
     if (session->remote && !is_profile_name(gamertag)) {
         seat.kind = is_account_name(gamertag) ? SEAT_ACCOUNT : SEAT_GUEST;
-        seat.profile.portrait = portrait_of_name(shown);
         seat.sponsor = remote_sponsor(session, gamertag);
+        seat.profile.avatar = avatars_find(&session->stored.avatars, seat.gamer);
         take_preferences(&seat, preferences_of(&session->stored.preferences, seat.gamer));
     } else if (profile) {
         seat.profile = *profile;
     } else {
         seat.profile = profile_named(gamertag);
-        seat.profile.portrait = random_portrait(session, it->seat);
+        give_random_avatar(session, it->seat, &seat.profile);
         if (roster->count < PLAYLOG_PROFILES_MAX) roster->profiles[roster->count++] = seat.profile;
     }
     seat.voice_mode = chosen_voice_mode(session, &seat);
@@ -248,6 +252,13 @@ static void fold_display_name(struct session *session, const struct input *made)
     if (listed) listed->name = display_name_of(it->text, it->renamed);
 }
 
+static void fold_avatar(struct session *session, const struct input *made)
+{
+    uint32_t seat = session_find_seat(session, made->gamertag);
+    if (seat) kept_avatar_fold(&session->seats.items[seat - 1].profile.avatar, &made->event);
+    roster_fold(&session->roster, &made->event, made->gamertag);
+}
+
 static void fold_bundle_end(struct session *session, const struct bundle_end_event *it)
 {
     struct completion_notice done = {session->bundle_call, .result = it->outcome};
@@ -265,6 +276,8 @@ static void fold_fact(struct session *session, const struct input *made)
     if (event->type == EVENT_voice_preference)
         session->seats.items[event->voice_preference.seat - 1].voice_mode =
             event->voice_preference.mode;
+    if (event->type == EVENT_avatar_change || event->type == EVENT_account_avatar)
+        fold_avatar(session, made);
     if (event->type == EVENT_account_preferences)
         take_preferences(&session->seats.items[event->account_preferences.seat - 1],
                          event->account_preferences);

@@ -232,6 +232,12 @@ static inline struct span seat_name(const struct session *session, const struct 
     return names_get(&session->gamertags, seat ? seat->name_id : 0);
 }
 
+/* Returns how a seat's gamer looks. */
+static inline struct avatar seat_avatar(const struct seat *seat)
+{
+    return avatar_shown(&seat->profile.avatar, seat->profile.portrait, span_of(seat->gamertag));
+}
+
 /* Returns the seat of whoever is signed in under this name, or 0. */
 uint32_t session_find_seat(const struct session *session, struct span gamertag);
 

@@ -117,6 +117,11 @@ playlog_match *view_match(const struct session *session);
 playlog_outbox *view_outbox(const struct state *stored, gamer_id gamer);
 playlog_picture *view_picture(struct span png);
 
+/* These make an avatar as avatar_shown does, and the one that the seat has last found. */
+playlog_found_avatar *view_avatar(const struct kept_avatar *kept, uint32_t portrait,
+                                  struct span gamertag);
+playlog_found_avatar *view_remote_avatar(const struct session *session, uint32_t seat);
+
 /* Returns whether a query asks for a season by its time or its age. */
 static inline bool names_season(const playlog_query *query)
 {

@@ -31,6 +31,7 @@
 #define EVENTS_SCHEMA_EVENTS_H
 
 #include "events/schema/accounts.h"
+#include "events/schema/avatars.h"
 #include "events/schema/match.h"
 #include "events/schema/moderation.h"
 #include "events/schema/online.h"
@@ -217,6 +218,7 @@
     ACCOUNT_EVENTS(EVENT, FIELD)                                                                   \
     ONLINE_EVENTS(EVENT, FIELD)                                                                    \
     PROOF_EVENTS(EVENT, FIELD)                                                                     \
+    AVATAR_EVENTS(EVENT, FIELD)                                                                    \
     SYNC_EVENTS(EVENT, FIELD)                                                                      \
     VOICE_EVENTS(EVENT, FIELD)                                                                     \
     MATCH_EVENTS(EVENT, FIELD)

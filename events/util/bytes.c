@@ -200,6 +200,14 @@ bool array_grow(void *items_pointer, uint32_t *capacity, uint64_t needed, size_t
     return array_resize(items_pointer, capacity, (uint32_t)wanted, item_size);
 }
 
+bool bytes_of_hex(struct span digits, void *bytes, size_t size)
+{
+    if (digits.size != 2 * size || !is_lower_hex(digits)) return false;
+    for (size_t i = 0; i < size; i++)
+        ((uint8_t *)bytes)[i] = (uint8_t)number_of_hex((struct span){digits.data + 2 * i, 2});
+    return true;
+}
+
 uint64_t number_of_hex(struct span digits)
 {
     uint64_t number = 0;

@@ -57,6 +57,9 @@ uint32_t code_point_next(struct span text, size_t *at);
 /* Returns the value of up to 16 lower-case hex digits. */
 uint64_t number_of_hex(struct span digits);
 
+/* Reads `size` bytes, and returns false unless the text is just their lower-case hex digits. */
+bool bytes_of_hex(struct span digits, void *bytes, size_t size);
+
 static inline char ascii_lower(char c)
 {
     if (c >= 'A' && c <= 'Z') return (char)(c - 'A' + 'a');

@@ -47,6 +47,7 @@ const struct move moves[] = {
     {"leaderboards.game.abort", 1, RECORDS, validate_abort, "'gameplay':'$e'"},
     {"avatars.get", 1, READS, NULL, "'userIds':['$u']"},
     {"avatars.set", 1, REFUSED, NULL, "'description':''"},
+    {"playlog.setAvatar", 1, REFUSED, NULL, "'flatAvatar':'','stamp':1"},
     {"avatars.catalog", 1, REFUSED, NULL, ""},
     {"avatars.catalogPack", 1, REFUSED, NULL, "'version':3"},
     {"sessions.create", 2, RECORDS, validate_enter,

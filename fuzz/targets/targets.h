@@ -22,6 +22,8 @@ extern const struct fuzz_target files_target;
 extern const struct fuzz_target import_target;
 extern const struct fuzz_target steam_target;
 extern const struct fuzz_target steam_list_target;
+extern const struct fuzz_target avatar_target;
+extern const struct fuzz_target manifest_target;
 extern const struct fuzz_target calls_target;
 extern const struct fuzz_target http_target;
 extern const struct fuzz_target hello_target;

@@ -275,6 +275,9 @@ void host_run_effect(playlog_client *client, uint32_t player, const struct effec
         playlog_mute(client, gamer, effect->member,
                      !(playlog_get_voice(client, gamer, effect->member) & PLAYLOG_VOICE_MUTED));
         break;
+    case EFFECT_AVATAR:
+        client_change_avatar(client, gamer, &effect->avatar);
+        break;
     case EFFECT_PURCHASE:
         playlog_simulate_trial_mode(client, false);
         break;

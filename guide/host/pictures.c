@@ -92,24 +92,42 @@ static struct served_picture picture_of_hash(playlog_client *client, uint32_t se
     return picture_of_number(client, seat, number_of(&client->host->pictures, hash));
 }
 
-/* A refusal takes the picture away, but an outage leaves it. */
-static void handle_identity(struct online *online, struct online_request *request,
-                            const struct response *response)
+static void handle_avatar(struct online *online, struct online_request *request,
+                          const struct response *response)
 {
     (void)online;
     struct pictures *pictures = request->guide.owner;
     struct gamer_picture *gamer = &pictures->gamers.items[request->guide.index];
+    struct kept_avatar kept;
     end_fetch(pictures, &gamer->fetch);
+    gamer->is_answered = true;
+    if (avatar_decode(response, gamer->user_id.text, &kept) == PLAYLOG_OK)
+        gamer->avatar = avatar_shown(&kept, 0, span_of(""));
+}
+
+/* A refusal takes the picture away, but an outage leaves it. */
+static void handle_identity(struct online *online, struct online_request *request,
+                            const struct response *response)
+{
+    struct pictures *pictures = request->guide.owner;
+    struct gamer_picture *gamer = &pictures->gamers.items[request->guide.index];
     playlog_result outcome = outcome_of(response);
-    struct span hash = {0};
-    struct span name = {0};
-    if (outcome == PLAYLOG_NETWORK) return;
-    if (outcome == PLAYLOG_OK) {
-        json_get_string(json_member(response->result, "picture"), &hash);
-        json_get_string(json_member(response->result, "displayName"), &name);
+    const struct json *identity = outcome == PLAYLOG_OK ? response->result : NULL;
+    if (outcome != PLAYLOG_NETWORK) {
+        struct span hash = {0};
+        struct span name = {0};
+        json_get_string(json_member(identity, "picture"), &hash);
+        json_get_string(json_member(identity, "displayName"), &name);
+        gamer->number = number_of(pictures, hash);
+        gamer->name = display_name_of(name, 0);
+        if (!identity) gamer->avatar = (struct avatar){0};
     }
-    gamer->number = number_of(pictures, hash);
-    gamer->name = display_name_of(name, 0);
+    struct online_request next = {handle_avatar, request->seat, .guide = request->guide};
+    if (decode_wire_id(identity, "userId", &gamer->user_id) &&
+        avatar_request(online, next, gamer->user_id.text))
+        return;
+    end_fetch(pictures, &gamer->fetch);
+    gamer->is_answered = true;
 }
 
 /* No list has its gamers' pictures, so each gamer who is drawn is looked up. */
@@ -155,8 +173,19 @@ static struct span name_of_gamer(playlog_client *client, uint32_t seat, struct s
     return span_of(may_see ? pictures->gamers.items[entry].name.text : "");
 }
 
+static bool avatar_of_gamer(playlog_client *client, uint32_t seat, struct span gamertag,
+                            struct avatar *avatar)
+{
+    const struct pictures *pictures = &client->host->pictures;
+    uint32_t entry = keyed_index_find(&pictures->gamertags, seat, gamertag);
+    if (entry == NO_ITEM) return true;
+    *avatar = pictures->gamers.items[entry].avatar;
+    return pictures->gamers.items[entry].is_answered || !playlog_is_connected(client);
+}
+
 struct picture_source host_pictures(playlog_client *client)
 {
     if (!client->online) return (struct picture_source){0};
-    return (struct picture_source){client, picture_of_hash, picture_of_gamer, name_of_gamer};
+    return (struct picture_source){client, picture_of_hash, picture_of_gamer, name_of_gamer,
+                                   avatar_of_gamer};
 }

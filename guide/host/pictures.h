@@ -1,11 +1,12 @@
 /*
  * The server's pictures, fetched as the Guide comes to draw them. The session hears nothing of
- * this, so no picture is recorded, and a replay shows the portraits and cups that stand in for
+ * this, so no picture is recorded, and a replay shows the avatars and cups that stand in for
  * them.
  */
 #ifndef GUIDE_HOST_PICTURES_H
 #define GUIDE_HOST_PICTURES_H
 
+#include "engine/online/responses/decode.h"
 #include "events/util/keyed_index.h"
 #include "guide/view/view.h"
 
@@ -24,6 +25,9 @@ struct gamer_picture {
     struct fetch_state fetch;
     uint32_t number;          /* in `hashes`; 0 if the gamer has none, or it is not known */
     struct display_name name; /* It comes with the same answer. */
+    struct wire_id user_id;   /* So does this, by which the avatar is then read. */
+    struct avatar avatar;
+    bool is_answered;
 };
 
 /* A zeroed struct holds no pictures. */

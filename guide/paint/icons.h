@@ -1,4 +1,4 @@
-/* The Guide's icons and portraits. Each is drawn as large as fits its box, in the middle. */
+/* The Guide's icons. Each is drawn as large as fits its box, in the middle. */
 #ifndef GUIDE_PAINT_ICONS_H
 #define GUIDE_PAINT_ICONS_H
 
@@ -37,7 +37,5 @@ void canvas_icon(struct canvas *canvas, struct box box, enum icon icon, color ti
 
 /* Draws a share of a ring, from 0 to 1, clockwise from the top. */
 void canvas_ring(struct canvas *canvas, struct box box, double share, color tint);
-
-void canvas_portrait(struct canvas *canvas, struct box box, uint32_t portrait);
 
 #endif

@@ -116,6 +116,24 @@ struct board_view {
     uint32_t place; /* of the row that has the focus, counted as `start` is */
 };
 
+enum {
+    AVATAR_UNDO_MAX = 32
+};
+
+/* Each visit to the avatar editor starts from zero. */
+struct avatar_editor {
+    enum avatar_editor_part {
+        AVATAR_PART_SECTIONS,
+        AVATAR_PART_CHOICES,
+        AVATAR_PART_BUTTONS,
+    } part;       /* This one has the focus. */
+    uint32_t row; /* of the choice that has the focus there */
+    uint32_t column;
+    uint32_t button;
+    uint32_t undo_count;
+    struct avatar undo[AVATAR_UNDO_MAX];
+};
+
 enum report_state {
     REPORT_NONE,
     REPORT_SAVED,
@@ -132,6 +150,7 @@ struct system_guide {
     uint32_t recipients; /* of a message or of invitations, if the game named them */
     enum report_state report;
     struct dialog_text report_name;
+    struct avatar_editor avatar;
 
     struct board_choice board; /* the first, unless it is set */
     struct board_view board_view;
@@ -212,6 +231,7 @@ enum effect_kind {
     EFFECT_SETTING,
     EFFECT_VOICE_MODE,
     EFFECT_TOGGLE_MUTE,
+    EFFECT_AVATAR,
     EFFECT_PURCHASE,
     EFFECT_REPORT,
     EFFECT_SEND_REPORT, /* with the description that only the host knows */
@@ -240,6 +260,7 @@ struct effect {
         uint32_t profile;      /* EFFECT_SIGN_IN: a number in the roster */
         uint32_t voice_mode;   /* EFFECT_VOICE_MODE */
         playlog_member member; /* EFFECT_TOGGLE_MUTE */
+        struct avatar avatar;  /* EFFECT_AVATAR */
         struct {
             enum profile_setting id;
             uint32_t value;

@@ -1,9 +1,11 @@
-/* A portrait is a number: a hex digit for each part, of which the low three bits choose its kind.
+/*
+ * Release one had portraits in place of avatars. A portrait is a number: a hex digit for each part,
+ * of which the low three bits choose its kind.
  */
 #ifndef GUIDE_SCREENS_PORTRAIT_H
 #define GUIDE_SCREENS_PORTRAIT_H
 
-#include "engine/session/remote.h"
+#include "events/roster.h"
 #include "events/util/index.h"
 
 enum portrait_part {
@@ -21,6 +23,15 @@ enum {
     PART_KINDS = 8,
     PART_BITS = 4,
 };
+
+/* Release one derived a portrait from the gamertag of a profile that had none. */
+static inline uint32_t portrait_of_name(struct span gamertag)
+{
+    uint32_t portrait = 0;
+    for (size_t i = 0; i < gamertag.size; i++)
+        portrait = hash_number((uint64_t)portrait << 8 | (uint8_t)ascii_lower(gamertag.data[i]));
+    return portrait ? portrait : 1;
+}
 
 static inline uint32_t portrait_of(const struct profile *profile)
 {

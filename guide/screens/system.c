@@ -188,6 +188,7 @@ void system_go(struct action_context *context, enum page_id page, uint32_t row)
     system_mark_focus(context->screen, &context->viewer);
     if (guide_pages[page].sidebar) system->board_view = (struct board_view){0};
     system->report = REPORT_NONE;
+    system->avatar = (struct avatar_editor){0};
     if (extent.rows == 0 && system->depth == 0) system->is_on_sidebar = true;
     context->reaction.sound = SOUND_ACCEPT;
     system_page_opened(context);
@@ -257,11 +258,12 @@ void system_act(struct action_context *context)
     struct owner owner = owner_of_screen(context->screen, &context->viewer);
     struct extent extent = system_extent(owner, system->place.page);
     struct sidebar sidebar = system_sidebar(owner);
+    bool is_step = action->action == ACTION_NEXT || action->action == ACTION_PREVIOUS;
     if (context->screen->question) {
         act_on_question(context);
     } else if (action->action == ACTION_GUIDE) {
         context->reaction = (struct reaction){.sound = SOUND_CLOSE, .closes = true};
-    } else if (action->action == ACTION_NEXT || action->action == ACTION_PREVIOUS) {
+    } else if (is_step && !guide_pages[system->place.page].covers_sidebar) {
         step_sidebar(context, &sidebar, action->action == ACTION_PREVIOUS);
     } else if (action->target - TARGET_SIDEBAR < sidebar.count) {
         system->is_on_sidebar = true;

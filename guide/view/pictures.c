@@ -1,8 +1,10 @@
 /* Pictures from files, the title's or the server's, and the faces of gamers. */
 #include "guide/paint/figure.h"
-#include "guide/screens/portrait.h"
 #include "guide/view/widgets.h"
+#include "io/digest.h"
 #include "io/files/title.h"
+
+#include <math.h>
 
 #define DIMMED 0x8a93b0d0
 
@@ -64,22 +66,77 @@ bool draw_served_picture(struct ui *ui, struct box box, uint32_t seat, struct sp
            draw_if_fetched(ui, box, source->of_hash(source->client, seat, hash), is_lit);
 }
 
-void draw_face(struct ui *ui, struct box box, uint32_t seat, struct span gamertag)
+struct viewed_avatar {
+    struct avatar avatar;
+    struct avatar_view view;
+};
+
+static bool make_avatar(struct bitmap bitmap, uint64_t id, const void *context)
+{
+    (void)id;
+    const struct viewed_avatar *it = context;
+    return avatar_draw(bitmap, &it->avatar, it->view, PLAYLOG_AVATAR_ROUNDED);
+}
+
+void draw_avatar_part(struct ui *ui, struct box box, const struct avatar *avatar,
+                      struct avatar_view view)
+{
+    const size_t id_size = 6;
+    struct viewed_avatar viewed = {*avatar, view};
+    struct digest digest = digest_of((struct span){(const char *)&viewed, sizeof viewed});
+    canvas_square(&ui->canvas, box, SPRITE_AVATAR, load_fixed(digest.bytes, id_size), make_avatar,
+                  &viewed, WHITE);
+}
+
+void draw_avatar(struct ui *ui, struct box box, const struct avatar *avatar)
+{
+    draw_avatar_part(ui, box, avatar, WHOLE_AVATAR);
+}
+
+/* Finds the avatar that a gamer is known to have. Returns false while it is on its way. */
+static bool find_avatar(const struct ui *ui, uint32_t seat, struct span gamertag,
+                        struct avatar *avatar)
 {
     const struct picture_source *source = &ui->scene->pictures;
     const struct session *session = ui->viewer.session;
-    bool is_local = seat_sees_profiles(session, seat);
-    if (source->client && !is_local &&
-        draw_if_fetched(ui, box, source->of_gamer(source->client, seat, gamertag), true))
+    const struct seat *own = session_seat(session, remote_find_account(session, gamertag));
+    if (seat_sees_profiles(session, seat)) {
+        const struct profile *local = roster_find(&session->roster, gamertag);
+        if (local) *avatar = profile_avatar(local);
+    } else if (own) {
+        *avatar = seat_avatar(own);
+    } else if (source->client && !source->avatar_of_gamer(source->client, seat, gamertag, avatar)) {
+        return false;
+    }
+    if (avatar->origin == AVATAR_NONE) *avatar = avatar_of_name(gamertag);
+    return true;
+}
+
+static bool draw_gamer_picture(struct ui *ui, struct box box, uint32_t seat, struct span gamertag)
+{
+    const struct picture_source *source = &ui->scene->pictures;
+    return source->client &&
+           draw_if_fetched(ui, box, source->of_gamer(source->client, seat, gamertag), true);
+}
+
+void draw_face(struct ui *ui, struct box box, uint32_t seat, struct span gamertag)
+{
+    struct avatar avatar = {0};
+    if (!seat_sees_profiles(ui->viewer.session, seat) &&
+        draw_gamer_picture(ui, box, seat, gamertag))
         return;
-    const struct profile *local = is_local ? roster_find(&session->roster, gamertag) : NULL;
-    canvas_portrait(&ui->canvas, box, local ? portrait_of(local) : portrait_of_name(gamertag));
+    if (find_avatar(ui, seat, gamertag, &avatar)) {
+        draw_avatar(ui, box, &avatar);
+        return;
+    }
+    float side = fminf(box.width, box.height);
+    canvas_fill(&ui->canvas, middle(box, side, side), 0.28F * side, COLOR_TRACK);
+    canvas_icon(&ui->canvas, middle(box, side / 2, side / 2), ICON_PERSON, COLOR_FAINT);
 }
 
 void draw_seat_face(struct ui *ui, struct box box, const struct seat *seat)
 {
-    if (seat->kind == SEAT_ACCOUNT)
-        draw_face(ui, box, 0, span_of(seat->gamertag));
-    else
-        canvas_portrait(&ui->canvas, box, portrait_of(&seat->profile));
+    struct avatar avatar = seat_avatar(seat);
+    if (seat->kind != SEAT_ACCOUNT || !draw_gamer_picture(ui, box, 0, span_of(seat->gamertag)))
+        draw_avatar(ui, box, &avatar);
 }

@@ -1,6 +1,5 @@
 /* The sign-in panes. */
 #include "guide/screens/sign_in.h"
-#include "guide/screens/portrait.h"
 #include "guide/view/widgets.h"
 
 #define PANE_HEADING 44.0F
@@ -16,7 +15,8 @@ static void draw_profile(struct ui *ui, struct list_row row, const void *context
     if (row.number < profiles->count) {
         const struct profile *profile =
             &ui->viewer.session->roster.profiles[profiles->numbers[row.number]];
-        canvas_portrait(&ui->canvas, picture, portrait_of(profile));
+        struct avatar avatar = profile_avatar(profile);
+        draw_avatar(ui, picture, &avatar);
         draw_text(ui, say_gamer(ui, 0, span_of(profile->gamertag)), box, bold(20, COLOR_TEXT));
     } else if (ui->viewer.session->remote) {
         draw_framed_icon(ui, picture, 10, row.number ? ICON_PEOPLE : ICON_PERSON);

@@ -199,6 +199,16 @@ static enum phrase draw_page(struct ui *ui, struct box box, struct owner owner)
     return system->is_on_sidebar ? PHRASE_select : page.accept;
 }
 
+static void draw_editor_hints(struct ui *ui, struct box footer)
+{
+    const struct key_hint hints[] = {
+        {ACTION_ACCEPT, PHRASE_select}, {ACTION_SHUFFLE, PHRASE_shuffle},
+        {ACTION_UNDO, PHRASE_undo},     {ACTION_NEXT, PHRASE_next_page},
+        {ACTION_BACK, PHRASE_back},
+    };
+    draw_hints(ui, footer, hints, COUNT_OF(hints));
+}
+
 void draw_system(struct ui *ui)
 {
     const struct system_guide *system = &ui->screen->system;
@@ -211,6 +221,11 @@ void draw_system(struct ui *ui)
     struct box box = inset(panel, 20, 0);
     draw_header(ui, inset(cut_top(&box, HEADER_HEIGHT), 8, 20), owner);
     struct box footer = inset(cut_bottom(&box, 60), 8, 0);
+    if (guide_pages[system->place.page].covers_sidebar) {
+        draw_page(ui, box, owner);
+        draw_editor_hints(ui, footer);
+        return;
+    }
     draw_sidebar(ui, inset(cut_left(&box, 208), 0, 4), owner);
     cut_left(&box, 14);
     enum phrase accept = draw_page(ui, box, owner);

@@ -21,6 +21,9 @@ struct picture_source {
     struct served_picture (*of_hash)(playlog_client *client, uint32_t seat, struct span hash);
     struct served_picture (*of_gamer)(playlog_client *client, uint32_t seat, struct span gamertag);
     struct span (*name_of_gamer)(playlog_client *client, uint32_t seat, struct span gamertag);
+    /* It returns false while the answer is awaited. With no answer, `avatar` stays as it is. */
+    bool (*avatar_of_gamer)(playlog_client *client, uint32_t seat, struct span gamertag,
+                            struct avatar *avatar);
 };
 
 /* An input method is putting this text together. It is not yet part of the field. */

@@ -71,6 +71,8 @@ static const struct binding {
     [ACTION_CONFIRM] = {"Enter", "Start", 0},
     [ACTION_ERASE] = {NULL, "X", COLOR_BLUE},
     [ACTION_SPACE] = {NULL, "Y", COLOR_AMBER},
+    [ACTION_UNDO] = {"Backspace", "X", COLOR_BLUE},
+    [ACTION_SHUFFLE] = {NULL, "Y", COLOR_AMBER},
 };
 
 static void draw_binding(struct ui *ui, struct box *box, const struct binding *binding)

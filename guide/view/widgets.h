@@ -2,6 +2,7 @@
 #ifndef GUIDE_VIEW_WIDGETS_H
 #define GUIDE_VIEW_WIDGETS_H
 
+#include "guide/paint/avatar/avatar.h"
 #include "guide/view/ui.h"
 
 /* Draws the background of a screen or a toast, with its shadow. It takes the clicks on it. */
@@ -78,7 +79,12 @@ bool draw_catalog_picture(struct ui *ui, struct box box, struct span key, bool i
 bool draw_served_picture(struct ui *ui, struct box box, uint32_t seat, struct span hash,
                          bool is_lit);
 
-/* These draw a gamer's picture, if the account in `seat` may see one, or else their portrait. The
+/* These draw an avatar with round corners: all of it, or a part. */
+void draw_avatar(struct ui *ui, struct box box, const struct avatar *avatar);
+void draw_avatar_part(struct ui *ui, struct box box, const struct avatar *avatar,
+                      struct avatar_view view);
+
+/* These draw a gamer's picture, if the account in `seat` may see one, or else their avatar. The
  * second is for someone who is, or was, signed in here. */
 void draw_face(struct ui *ui, struct box box, uint32_t seat, struct span gamertag);
 void draw_seat_face(struct ui *ui, struct box box, const struct seat *seat);

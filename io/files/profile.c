@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define FLAT_AVATAR "flatAvatar" /* CNA's description is the member "avatar". */
+
 /* Each of these objects in a profile holds a range of the settings, in the order of their enum. */
 static const struct setting_group {
     const char *name;
@@ -82,6 +84,16 @@ static struct display_name read_display_name(const struct json *object)
     return display_name_of(span_trim(text), renamed);
 }
 
+static struct kept_avatar read_avatar(const struct json *object)
+{
+    struct kept_avatar kept = {0};
+    struct span digits;
+    if (json_get_string(json_member(object, FLAT_AVATAR), &digits)) avatar_parse(digits, &kept.own);
+    if (json_get_string(json_member(object, "avatar"), &digits))
+        description_parse(digits, &kept.description);
+    return kept;
+}
+
 bool profile_from_json(const struct json *object, struct profile *profile)
 {
     struct span gamertag;
@@ -89,6 +101,7 @@ bool profile_from_json(const struct json *object, struct profile *profile)
     if (!is_profile_name(gamertag)) return false;
     *profile = profile_named(gamertag);
     profile->name = read_display_name(object);
+    profile->avatar = read_avatar(object);
     read_setting(object, SETTING_AUTO_SIGN_IN, profile);
     for (const struct setting_group *group = groups; group < groups + COUNT_OF(groups); group++) {
         const struct json *members = json_member(object, group->name);
@@ -204,12 +217,22 @@ static void review_display_name(const struct profile_review *review, const struc
         object_to(review, member, "it must be ", DISPLAY_NAME_RULE);
 }
 
+static void review_avatar(const struct profile_review *review, const struct json *member)
+{
+    struct span digits;
+    if (json_is(member, JSON_NULL)) return;
+    if (!json_get_string(member, &digits) || !avatar_parse(digits, &(struct avatar){0}))
+        object_to(review, member, "it must be ", "the 96 lower-case hex digits of an avatar");
+}
+
 void profile_review(const struct profile_review *review, const struct json *object)
 {
     for (const struct json *member = json_first(object); member; member = json_next(member)) {
         const struct setting_group *group = find_resembling_group(json_name(member));
         if (group)
             review_group(review, member, group);
+        else if (is_word(json_name(member), FLAT_AVATAR))
+            review_avatar(review, member);
         else if (resembles(json_name(member), "displayName"))
             review_display_name(review, member);
         else
@@ -254,6 +277,14 @@ static void put_display_name(struct json_writer *json, const struct display_name
     json_put_int(json_key(json, "renamedTicks"), name->renamed);
 }
 
+static void put_avatar(struct json_writer *json, const struct avatar *avatar)
+{
+    if (avatar->origin == AVATAR_NONE)
+        json_put_null(json_key(json, FLAT_AVATAR));
+    else
+        json_put_hex(json_key(json, FLAT_AVATAR), avatar_span(avatar));
+}
+
 void profile_put_patch(struct json_writer *json, const struct profile *profile, uint32_t settings)
 {
     json_begin_object(json);
@@ -261,6 +292,7 @@ void profile_put_patch(struct json_writer *json, const struct profile *profile, 
         put_setting(json, profile, SETTING_AUTO_SIGN_IN);
     json_put_text(json_key(json, "gamertag"), profile->gamertag);
     if (settings & DISPLAY_NAME_BIT) put_display_name(json, &profile->name);
+    if (settings & AVATAR_BIT) put_avatar(json, &profile->avatar.own);
     for (const struct setting_group *group = groups; group < groups + COUNT_OF(groups); group++) {
         if (!(settings & (SETTING_BIT(group->end) - SETTING_BIT(group->first)))) continue;
         json_begin_object(json_key(json, group->name));

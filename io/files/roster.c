@@ -261,6 +261,7 @@ static uint32_t settings_in_use(const struct profile *profile)
 {
     uint32_t settings = SETTING_BIT(SETTING_AUTO_SIGN_IN);
     if (profile->name.renamed > 0) settings |= DISPLAY_NAME_BIT;
+    if (profile->avatar.own.origin != AVATAR_NONE) settings |= AVATAR_BIT;
     for (enum profile_setting setting = 0; setting < SETTING_COUNT; setting++) {
         if (profile_get(profile, setting) != 0) settings |= SETTING_BIT(setting);
     }

@@ -20,7 +20,7 @@ playlog_result roster_review(const char *path, struct roster *roster, struct rem
 
 /*
  * Durably adds a profile; or if it is there, in any case of letters, writes only the settings that
- * `changed` has a SETTING_BIT or the DISPLAY_NAME_BIT for. All else in the file is kept.
+ * `changed` has a SETTING_BIT, the DISPLAY_NAME_BIT or the AVATAR_BIT for. All else is kept.
  * Errors: PLAYLOG_LIMIT_EXCEEDED (full), PLAYLOG_DAMAGED (left untouched), PLAYLOG_STORAGE,
  * PLAYLOG_INVALID_GAMERTAG.
  */

@@ -29,6 +29,8 @@ enum {
     TABLE(title, "number", FOR_EVER)                INDEX(title, by_id, "id")                      \
     TABLE(note, "number", FOR_EVER)                                                                \
     TABLE(asset, "title hash", FOR_EVER)            INDEX(asset, by_hash, "hash")                  \
+    TABLE(avatar_catalog, "version", FOR_EVER)                                                     \
+    TABLE(served_avatar, "gamer", FOR_EVER)                                                        \
     TABLE(board, "title key mode", FOR_EVER)        INDEX(board, of_title, "title")                \
     TABLE(board_bounds, "title key", FOR_EVER)                                                     \
     TABLE(provisioning, "title", FOR_EVER)                                                         \

@@ -41,6 +41,7 @@ static const char *const of_requests[CALL_COUNT] = {
     [CALL_JOIN_FRIEND] = "playlog_ask_to_join",
     [CALL_SET_DISPLAY_NAME] = "playlog_act",
     [CALL_GET_GHOST] = "playlog_fetch_ghost",
+    [CALL_FIND_AVATAR] = "playlog_find_avatar",
 };
 
 static const char *const of_match_steps[] = {

@@ -1,9 +1,8 @@
 /* Imports files: one asset, or all that an offline game ships. */
 #include "io/files/title/check.h"
 #include "io/picture/picture.h"
+#include "service/admin/manifest.h"
 #include "service/admin/plan.h"
-
-#include <sodium.h>
 
 static bool is_model(struct span bytes)
 {
@@ -22,9 +21,7 @@ enum wire_code plan_add_asset(struct admin_plan *plan, const char *mime, struct 
         return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT,
                            "an asset is an image/png of at most 512 by 512 pixels and 512 KiB, or "
                            "a model/gltf-binary of version 2");
-    struct digest digest;
-    crypto_hash_sha256(digest.bytes, (const uint8_t *)content.data, content.size);
-    *hash = digest_hex(&digest);
+    *hash = file_hash(content);
     REQUIRE(PLAN_ADD(plan, "admin.asset", "hash", hash->text, "mime", mime));
     plan_last(plan)->bytes = *bytes;
     *bytes = (struct buffer){0};

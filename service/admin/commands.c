@@ -1,5 +1,6 @@
 /* The commands of playlog-admin. */
 #include "engine/text/parse_time.h"
+#include "events/avatar_description.h"
 #include "events/util/near_miss.h"
 #include "io/json/number.h"
 #include "io/system.h"
@@ -32,7 +33,7 @@ static enum wire_code explain_bad_input(struct admin_plan *plan, struct span inp
 }
 
 /* Only one line is read, so that a password can be typed. Editors may put a mark before it. */
-static struct span read_password(char *room, size_t room_size)
+static struct span read_first_line(char *room, size_t room_size)
 {
     size_t size = 0;
     for (int next; size < room_size && (next = getchar()) != EOF && next != '\n' && next != '\r';)
@@ -45,7 +46,7 @@ static struct span read_password(char *room, size_t room_size)
 static enum wire_code read_verifier(struct admin_plan *plan, struct password_verifier *verifier)
 {
     char room[sizeof u8"\ufeff" + PROTOCOL_PASSWORD_SIZE_MAX];
-    struct span password = read_password(room, sizeof room);
+    struct span password = read_first_line(room, sizeof room);
     if (span_trim(password).size < password.size)
         plan->warning = "the password begins or ends with a space, which must be typed too";
 
@@ -256,20 +257,18 @@ static enum wire_code provision(struct admin_plan *plan)
     return plan_add_title_files(plan, plan->words[1]);
 }
 
-/* With no catalog there is no valid avatar to set, none to draw from, and none to clear. */
 static enum wire_code avatar(struct admin_plan *plan)
 {
-    const char *action = plan->words[1];
-    const char *body = plan->words[2];
-    if (strcmp(action, "clear") == 0 && !body) return plan_add_words(plan);
-    bool has_valid_body = !body || strcmp(body, "female") == 0 || strcmp(body, "male") == 0;
-    EXPLAIN(plan, "there is no avatar catalog, so only \"avatar USERNAME clear\" can succeed");
-    return strcmp(action, "random") == 0 && has_valid_body ? CODE_NOT_FOUND : CODE_INVALID_ARGUMENT;
+    if (strcmp(plan->words[1], "set") != 0 || plan->words[2]) return plan_add_words(plan);
+    char room[sizeof u8"\ufeff" + DESCRIPTION_DIGITS + 1] = "";
+    struct span line = read_first_line(room, sizeof room - 1);
+    return PLAN_ADD(plan, plan->command->operation, "username", plan->words[0], "kind", "set",
+                    "description", line.data);
 }
 
-static enum wire_code unsupported(struct admin_plan *plan)
+static enum wire_code avatar_catalog(struct admin_plan *plan)
 {
-    return PLAN_REFUSE(plan, CODE_NOT_SUPPORTED, "this server keeps no avatar catalogs");
+    return plan_add_avatar_catalog(plan, plan->words[0]);
 }
 
 static void show_values(const struct json *result, struct buffer *output)
@@ -371,10 +370,11 @@ const struct admin_command admin_commands[] = {
      .run = list_actions, .show = show_listing, .options = TAKES(LIMIT) | TAKES(START)},
     {"inspect", "", "Counts accounts, titles, access tokens and awards",
      .operation = "admin.inspect", .show = show_counts, RELEASED},
-    {"avatar", "ACCOUNT ACTION [BODY]", "Answers as a server with no avatar catalog does",
-     .operation = "admin.avatar", .arguments = {"username"}, .prepare = avatar, RELEASED},
-    {"avatar-catalog", "DIRECTORY", "Is not supported",
-     .prepare = unsupported, RELEASED},
+    {"avatar", "ACCOUNT ACTION [BODY]", "Changes an avatar, by \"set\", \"random\" or \"clear\"",
+     .operation = "admin.avatar", .arguments = {"username", "kind", "value"}, .prepare = avatar,
+     RELEASED},
+    {"avatar-catalog", "DIRECTORY", "Imports a catalog for CNA's clients, and prints its version",
+     .prepare = avatar_catalog, .show = show_values, RELEASED},
     {0},
 };
 /* clang-format on */

@@ -39,6 +39,14 @@ static const struct {
     {"admin.close-report", CODE_NOT_FOUND, "no report has that number; \"reports\" lists them"},
     {"admin.close-report", CODE_INVALID_STATE, "that report is closed already"},
     {"admin.picture", CODE_NOT_FOUND, "no image has this hash; import one with \"asset\""},
+    {"admin.avatar", CODE_NOT_FOUND,
+     "there is no avatar catalog; import one with \"avatar-catalog\""},
+    {"admin.avatar", CODE_INVALID_ARGUMENT,
+     "only \"random\" takes a body, and a description must be sound and fit an imported catalog"},
+    {"admin.avatar-catalog", CODE_CONFLICT,
+     "another manifest has this version; only the newest can be revised, with a higher revision"},
+    {"admin.avatar-catalog", CODE_INVALID_ARGUMENT,
+     "versions must rise from 3, and keep each item in its slot; a revision also keeps its format"},
 };
 
 static void explain_words(struct admin_plan *plan, const char *name, const struct vocabulary *words)
@@ -73,6 +81,8 @@ static void explain_parameter(struct admin_plan *plan, const struct operation_pa
     else if (it->kind == KIND_INT)
         EXPLAIN(plan, "%s must be a whole number from %" PRId64 " to %" PRId64, name, it->min,
                 it->max);
+    else if (it->kind == KIND_HEX && it->max != PROTOCOL_HASH_DIGITS)
+        EXPLAIN(plan, "%s must be %" PRId64 " lower-case hex digits", name, it->max);
     else if (it->kind == KIND_TEXT)
         EXPLAIN(plan, "%s must be a text of %" PRId64 " to %" PRId64 " bytes", name, it->min,
                 it->max);

@@ -72,6 +72,7 @@ enum wire_code plan_add_words(struct admin_plan *plan)
     const struct admin_command *command = plan->command;
     const char *pairs[2 * COUNT_OF(command->arguments) + 1] = {0};
     for (size_t i = 0, count = 0; i < COUNT_OF(command->arguments); i++) {
+        if (!plan->words[i]) break;
         if (!command->arguments[i]) continue;
         pairs[count++] = command->arguments[i];
         pairs[count++] = plan->words[i];

@@ -117,6 +117,9 @@ enum wire_code plan_add_texts(struct admin_plan *plan, const char *operation,
 enum wire_code plan_add_asset(struct admin_plan *plan, const char *mime, struct buffer *bytes,
                               struct hex *hash);
 
+/* Checks the avatar catalog in a directory, and adds the steps that import it. */
+enum wire_code plan_add_avatar_catalog(struct admin_plan *plan, const char *directory);
+
 /* Adds the steps that update the plan's title from the files in a directory. */
 enum wire_code plan_add_title_files(struct admin_plan *plan, const char *directory);
 

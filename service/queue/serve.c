@@ -1,6 +1,7 @@
 /* Serves a request by its kind. Those for files, WebSockets and statistics are decided here. */
 #include "io/log/frame.h"
 #include "service/queue/dispatcher.h"
+#include "service/rules/avatars/catalogs.h"
 #include "service/rules/progress/progress.h"
 
 static enum wire_code check_token(struct executor *executor, struct server_request *request,
@@ -35,10 +36,11 @@ static enum wire_code fetch_file(struct dispatcher *dispatcher, struct server_re
 
     const struct request_context *context =
         executor_begin_request(&dispatcher->executor, NULL, event);
-    const struct asset_event *asset = NULL;
-    REQUIRE(find_readable_asset(context, hash, &asset));
+    const struct asset_event *manifest = find_manifest(context, hash);
+    const struct asset_event *asset = manifest;
+    if (!manifest) REQUIRE(find_readable_asset(context, hash, &asset));
     REQUIRE(spend_download(dispatcher, context, asset->size));
-    request->mime = mime_words.words[asset->is_model];
+    request->mime = manifest ? "application/json" : mime_words.words[asset->is_model];
     return read_asset(context, asset, 0, asset->size, &request->response) ? CODE_OK
                                                                           : CODE_INTERNAL_ERROR;
 }

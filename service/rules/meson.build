@@ -1,6 +1,5 @@
 rule_sources = files(
   'accounts/accounts.c',
-  'accounts/avatars.c',
   'accounts/codes.c',
   'accounts/export.c',
   'accounts/logins.c',
@@ -10,6 +9,9 @@ rule_sources = files(
   'accounts/sign_ins.c',
   'accounts/sign_up.c',
   'arguments.c',
+  'avatars/avatars.c',
+  'avatars/catalogs.c',
+  'avatars/descriptions.c',
   'clock.c',
   'context.c',
   'matches/directory.c',

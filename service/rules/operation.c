@@ -1,4 +1,5 @@
 /* Expands the two lists of operations into the server's dispatch table. */
+#include "events/avatar.h"
 #include "service/rules/accounts/sign_ins.h"
 #include "service/rules/matches/matches.h"
 #include "service/rules/progress/progress.h"
@@ -23,8 +24,9 @@ const struct vocabulary argument_words = VOCABULARY(
 #define IDENTIFIER              .kind = KIND_IDENTIFIER
 #define TEXT(low, high)         RANGE(KIND_TEXT, low, high)
 #define PRIVATE_TEXT(low, high) RANGE(KIND_PRIVATE, low, high)
-#define ID                      RANGE(KIND_HEX, PROTOCOL_ID_DIGITS, PROTOCOL_ID_DIGITS)
-#define HASH                    RANGE(KIND_HEX, PROTOCOL_HASH_DIGITS, PROTOCOL_HASH_DIGITS)
+#define HEX(digits)             RANGE(KIND_HEX, digits, digits)
+#define ID                      HEX(PROTOCOL_ID_DIGITS)
+#define HASH                    HEX(PROTOCOL_HASH_DIGITS)
 #define ANY_ID                  .kind = KIND_ANY_ID
 #define SECRET                  .kind = KIND_SECRET
 #define GAMERTAG                .kind = KIND_GAMERTAG

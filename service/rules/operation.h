@@ -46,7 +46,12 @@
     OPERATION(admin_display_name, "admin.display-name", WRITES, ARG(username, USERNAME),           \
         ARG(displayName, DISPLAY_NAME))                                                            \
     OPERATION(admin_picture, "admin.picture", WRITES, ARG(username, USERNAME), ARG(hash, HASH))    \
-    OPERATION(admin_avatar, "admin.avatar", READ_ONLY, ARG(username, USERNAME))                    \
+    OPERATION(admin_avatar, "admin.avatar", WRITES, ARG(username, USERNAME),                       \
+        ARG(kind, WORD("set", "random", "clear")), ARG(value, WORD("female", "male"), OPTIONAL),   \
+        ARG(description, HEX(DESCRIPTION_DIGITS), OPTIONAL))                                       \
+    OPERATION(admin_avatar_catalog, "admin.avatar-catalog", WRITES, ARG(definitions, PARTS))       \
+    OPERATION(admin_avatar_file, "admin.avatar-file", WRITES, ARG(hash, HASH),                     \
+        ARG(mime, WORD_OF(mime_words)), ARG(bytes, BYTES))                                         \
     OPERATION(admin_revoke_user, "admin.revoke-user", WRITES | REVISED, ARG(username, USERNAME))   \
     OPERATION(admin_expire_access, "admin.expire-access", WRITES, ARG(username, USERNAME))         \
     OPERATION(admin_ban, "admin.ban", WRITES | REVISED, ARG(username, USERNAME),                   \
@@ -101,7 +106,7 @@
     NAME(titleVersion)                                                                             \
     NAME(aggregation) NAME(arbitrated) NAME(ascending) NAME(boardsOnly) NAME(bytes) NAME(columns)  \
     NAME(issuer)                                                                                   \
-    NAME(definitions) NAME(description) NAME(display) NAME(howToEarn) NAME(id) NAME(maximum)       \
+    NAME(definitions) NAME(display) NAME(howToEarn) NAME(id) NAME(maximum)                         \
     NAME(accounts) NAME(operatorName) NAME(reason) NAME(report) NAME(until)                        \
     NAME(mime) NAME(minimum) NAME(name) NAME(picture) NAME(score) NAME(ticket) NAME(value)         \
     NAME(verifier) NAME(policy)

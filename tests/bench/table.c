@@ -60,6 +60,9 @@ const struct benchmark benchmarks[] = {
     ROW("guide-warm-allocations",    COUNT, UNDER(1),   guide_allocations, MANY),
     ROW("guide-first-frame",         MS,    UNDER(1e3 / 60), guide_cold, MANY),
     ROW("guide-image",               MS,    UNDER(1e3 / 60), guide_image, MANY),
+    ROW("guide-avatar-editor",       MS,    UNDER(1e3 / 60), avatar_editor, MANY),
+    ROW("avatar-picture-64",         US,    UNDER(500),      avatar_picture, .count = 64),
+    ROW("avatar-picture-512",        MS,    UNDER(1e3 / 120), avatar_picture, .count = 512),
 
     /* A game from Steam, with 700 achievements in 12 languages and a JPEG for each */
     ROW("shipped-import",            MS, LINEAR, shipped_import, .subjects = 700),

@@ -160,7 +160,7 @@ Test(drawing, the_mouse_alone_signs_in_changes_a_setting_and_answers)
     assert_text(game_heard(&game), "in Qw;");
 
     strike(&game, "h");
-    click_at(&game, 120, 420); /* Settings */
+    click_at(&game, 120, 232); /* Settings */
     click_at(&game, 500, 285); /* Game defaults */
     click_at(&game, 735, 228); /* the left arrow of the difficulty */
     playlog_guide_input(game.client, &(playlog_input){.kind = PLAYLOG_INPUT_SCROLL, .y = -5});
@@ -177,6 +177,29 @@ Test(drawing, the_mouse_alone_signs_in_changes_a_setting_and_answers)
     click_at(&game, 5, 5);
     click_at(&game, 500, 410);
     assert_text(game_heard(&game), "answer 1 '';");
+    game_close(&game);
+}
+
+Test(drawing, the_pointer_edits_an_avatar)
+{
+    game_write(GAME_CATALOG, "[{'key': 'first', 'score': 5}]");
+    game_start(&game);
+    const struct seat *seat = session_seat(&game.client->session, game.gamer);
+    strike(&game, "h");
+    click_at(&game, 880, 170); /* Edit avatar */
+    click_at(&game, 120, 338); /* Hair */
+    click_at(&game, 630, 390); /* the last style */
+    click_at(&game, 285, 488); /* the first colour */
+    struct avatar chosen = seat_avatar(seat);
+    cr_expect_eq(avatar_get(&chosen, TRAIT_HAIR), trait_choice_count(TRAIT_HAIR) - 1);
+    cr_expect_eq(avatar_get(&chosen, TRAIT_HAIR_COLOR), trait_choice(TRAIT_HAIR_COLOR, 0));
+    click_at(&game, 820, 485); /* Surprise me */
+    cr_expect(!avatar_equal(&seat->profile.avatar.own, &chosen));
+    click_at(&game, 820, 530); /* Undo */
+    struct avatar undone = seat_avatar(seat);
+    cr_expect(avatar_equal(&undone, &chosen));
+    click_at(&game, 820, 576); /* Done */
+    cr_expect_eq(screen_of(&game)->system.place.page, PAGE_HOME);
     game_close(&game);
 }
 

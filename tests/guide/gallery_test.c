@@ -39,8 +39,12 @@ static void shoot_subpages(void)
     assert_ok(playlog_guide_close(game.client));
     assert_ok(playlog_show_page(game.client, 0, PLAYLOG_PAGE_SETTINGS));
     strike(&game, "ee");
-    shoot("portrait");
-    strike(&game, "qvevvvevve");
+    shoot("avatar");
+    strike(&game, "]]]RUA");
+    shoot("avatar-hair");
+    strike(&game, "]]]RRRRR");
+    shoot("avatar-buttons");
+    strike(&game, "qqvevvvevve");
     shoot("defaults");
     strike(&game, "vvvvvv");
     shoot("defaults-scrolled");

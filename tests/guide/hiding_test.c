@@ -33,7 +33,7 @@ Test(guide_hiding, a_page_appears_once_it_has_something_to_offer)
 {
     game_start(&game);
     strike(&game, "h");
-    assert_text(sidebar_shown(), "settings;");
+    assert_text(sidebar_shown(), "home;settings;");
     assert_ok(playlog_award(game.client, game.gamer, "first"));
     assert_text(sidebar_shown(), "home;achievements;settings;");
     assert_ok(game_rate(&game, "Pell", "depth", 3));

@@ -1,4 +1,6 @@
 test_sources += files(
+  'avatar_editor_test.c',
+  'avatars_test.c',
   'dialogs_test.c',
   'editor_test.c',
   'hiding_test.c',

@@ -15,7 +15,7 @@ static void open_with_profiles(void)
     game_open(&game);
 }
 
-Test(guide_sign_in, a_new_profile_gets_its_name_and_a_portrait_of_its_own)
+Test(guide_sign_in, a_new_profile_gets_its_name_and_an_avatar_of_its_own)
 {
     game_open(&game);
     assert_ok(playlog_show_sign_in(game.client, 1, false));
@@ -28,13 +28,14 @@ Test(guide_sign_in, a_new_profile_gets_its_name_and_a_portrait_of_its_own)
     strike(&game, "e");
     assert_text(game_heard(&game), "in Zoe 41389747;");
     cr_expect(!playlog_guide_is_visible(game.client));
-    uint32_t portrait = game.client->session.roster.profiles[0].portrait;
+    struct avatar avatar = game.client->session.roster.profiles[0].avatar.own;
     game_close(&game);
 
     struct roster roster;
     assert_ok(roster_read(GAME_ROSTER, &roster, &error));
     cr_expect_str_eq(roster.profiles[0].name.text, "Zoë");
-    cr_expect(portrait != 0 && roster.profiles[0].portrait == portrait);
+    cr_expect(avatar.origin == AVATAR_GIVEN &&
+              avatar_equal(&roster.profiles[0].avatar.own, &avatar));
     cr_expect_eq(game_count_events(EVENT_guide_action), 2, "the name's letters are not recorded");
 }
 
@@ -155,7 +156,7 @@ static void join_and_rename(void)
     strike(&game, "hve");
     type_text(&game, "أمل");
     strike(&game, "eh");
-    strike(&game, "evvvvvvesss");
+    strike(&game, "^evvvvvvesss");
     type_text(&game, "ada");
     strike(&game, "e");
     cr_expect(playlog_guide_wants_text(game.client), "another profile has that name");
@@ -183,7 +184,7 @@ Test(guide_sign_in, deleting_a_profile_asks_first)
 {
     open_with_profiles();
     game_sign_in(&game, "Bo");
-    strike(&game, "hevvvvvvvve");
+    strike(&game, "h^evvvvvvvve");
     cr_assert_eq(screen_of(&game)->system.place.page, PAGE_DELETE_PROFILE);
     strike(&game, "e");
     cr_expect_str_eq(playlog_profile_name(game.client, 1), "Bo");

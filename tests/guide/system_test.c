@@ -51,6 +51,8 @@ Test(system_guide, settings_change_the_gamer_and_only_their_part_of_the_roster)
 
 Test(system_guide, a_portrait_is_cycled_part_by_part_and_lasts)
 {
+    game_write(GAME_ROSTER, "{'version': 1, 'profiles': [{'gamertag': 'Pell',"
+                            " 'guide': {'portrait': '1234abcd'}}]}");
     game_start(&game);
     const struct profile *profile = &session_seat(&game.client->session, game.gamer)->profile;
     uint32_t before = portrait_of(profile);

@@ -50,7 +50,7 @@ Test(writing, clicks_and_arrows_follow_a_mirrored_layout)
         open_in(cases[i].language);
         game_sign_in(&game, "Pell");
         strike(&game, "h");
-        click_at(&game, cases[i].sidebar_x, 420);
+        click_at(&game, cases[i].sidebar_x, 232);
         cr_assert_eq(screen_of(&game)->system.place.page, PAGE_SETTINGS);
         strike(&game, cases[i].towards_sidebar);
         cr_expect(screen_of(&game)->system.is_on_sidebar);

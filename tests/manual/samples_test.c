@@ -149,3 +149,17 @@ Test(samples, a_replay_starts_from_the_players_save)
         assert_ok(playlog_close(game.client));
     }
 }
+
+Test(samples, drawing_a_gamers_avatar)
+{
+    game_start(&game);
+    playlog_client *client = game.client;
+    playlog_gamer gamer = game.gamer;
+
+    playlog_avatar avatar;
+    static uint8_t pixels[128 * 128 * 4];
+    playlog_get_avatar(client, gamer, &avatar, NULL);
+    playlog_draw_avatar(&avatar, PLAYLOG_AVATAR_CIRCLE, 128, pixels);
+    cr_expect(pixels[3] == 0 && pixels[(64 * 128 + 64) * 4 + 3] == 255);
+    game_close(&game);
+}

@@ -1,5 +1,6 @@
 test_sources += files(
   'accounts_test.c',
+  'avatars_test.c',
   'erasure_test.c',
   'faults_test.c',
   'guide/guide_test.c',

@@ -40,6 +40,7 @@ static playlog_result name_source(playlog_client *client, playlog_gamer gamer, c
         }
     }
     TRY(client_submit(client, &source).result);
+    TRY(client_bring_avatar(client, gamer, source.gamertag));
     *call = (struct input){.event.type = EVENT_bringing};
     call->event.bringing =
         (struct bringing_event){gamer, .mark = source.event.bringing_source.mark};

@@ -51,6 +51,7 @@ playlog_result client_make_result(playlog_client *client, playlog_gamer gamer,
         RESULT_none,
         RESULT_profile,
         RESULT_picture,
+        RESULT_avatar,
         RESULT_ghost,
         RESULT_achievements,
         RESULT_page,
@@ -71,6 +72,9 @@ playlog_result client_make_result(playlog_client *client, playlog_gamer gamer,
         return client_make_ghost(client, result);
     case RESULT_profile:
         *result = view_remote_profile(session, gamer, kind);
+        break;
+    case RESULT_avatar:
+        *result = view_remote_avatar(session, gamer);
         break;
     case RESULT_picture:
         *result = view_picture(online_picture(client->online));

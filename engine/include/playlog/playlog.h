@@ -14,6 +14,7 @@
 
 #include <playlog/accounts.h>
 #include <playlog/achievements.h>
+#include <playlog/avatars.h>
 #include <playlog/client.h>
 #include <playlog/cna.h>
 #include <playlog/gamers.h>

@@ -3,7 +3,8 @@
 static const struct option settings[] = {
     {PHRASE_status, OPTION_ACCOUNT, .action = PLAYLOG_SET_STATUS, .condition = SHOWN_TO_ACCOUNT},
     {PHRASE_zone, OPTION_ACCOUNT, .action = PLAYLOG_SET_ZONE, .condition = SHOWN_TO_ACCOUNT},
-    {PHRASE_portrait, OPTION_LINK, .page = PAGE_PORTRAIT, .condition = SHOWN_OFFLINE},
+    {PHRASE_portrait, OPTION_LINK, .page = PAGE_PORTRAIT, .condition = SHOWN_WITH_PORTRAIT},
+    {PHRASE_avatar, OPTION_LINK, .page = PAGE_AVATAR, .condition = SHOWN_WITHOUT_PORTRAIT},
     {PHRASE_game_defaults, OPTION_LINK, .page = PAGE_GAME_DEFAULTS},
     {PHRASE_sounds, OPTION_INVERSE_SWITCH, .setting = SETTING_SILENT},
     {PHRASE_reduced_motion, OPTION_SWITCH, .setting = SETTING_REDUCED_MOTION},
@@ -50,6 +51,13 @@ static const struct option game_content[] = {
     {0},
 };
 
+static bool has_portrait(struct owner owner)
+{
+    const struct profile *profile = &owner.seat->profile;
+    return !session_is_since(owner.viewer->session, "0.2.0") ||
+           (profile->portrait != 0 && profile->avatar.own.origin < AVATAR_CHOSEN);
+}
+
 static bool is_shown(struct owner owner, const struct option *option)
 {
     const struct session *session = owner.viewer->session;
@@ -59,6 +67,9 @@ static bool is_shown(struct owner owner, const struct option *option)
     if (condition == SHOWN_TO_ACCOUNT) return seat_is_account(owner.seat);
     if (condition == SHOWN_IF_NAMED)
         return session_is_since(session, "0.2.0") && owner.seat->kind != SEAT_GUEST;
+    if (condition == SHOWN_WITH_PORTRAIT || condition == SHOWN_WITHOUT_PORTRAIT)
+        return owner.seat->kind == SEAT_PROFILE &&
+               has_portrait(owner) == (condition == SHOWN_WITH_PORTRAIT);
     if (condition == SHOWN_IN_TRIAL) return session->simulates_trial;
     return condition == SHOWN_ALWAYS || !owner_is_online(owner);
 }

@@ -34,7 +34,9 @@ struct option {
         SHOWN_OFFLINE,
         SHOWN_TO_ACCOUNT,
         SHOWN_IN_TRIAL,
-        SHOWN_IF_NAMED, /* The gamer can have a display name. */
+        SHOWN_IF_NAMED,      /* The gamer can have a display name. */
+        SHOWN_WITH_PORTRAIT, /* A local profile gets one of these two. */
+        SHOWN_WITHOUT_PORTRAIT,
     } condition;
 };
 

@@ -3,6 +3,8 @@
 #include "guide/screens/pages/leaderboards.h"
 #include "guide/view/pages/pages.h"
 
+#include <math.h>
+
 #define TILE_HEIGHT 112.0F
 #define TILE_GAP 10.0F
 
@@ -70,12 +72,33 @@ static struct tile leaderboards_tile(struct ui *ui, struct owner owner)
     return tile;
 }
 
+/* It is a button in the heading, or fills a page that has nothing else. */
+static void draw_avatar_row(struct ui *ui, struct page_frame *page, const struct home_rows *rows)
+{
+    struct span label = say(ui, PHRASE_edit_avatar);
+    struct avatar avatar = seat_avatar(page->owner.seat);
+    if (rows->tile_count == 0) {
+        struct box card = draw_item(ui, page, middle(page->body, 300, 340), rows->avatar_row);
+        draw_text(ui, label, inset(cut_bottom(&card, 64), 16, 16), centred(bold(20, COLOR_TEXT)));
+        draw_avatar(ui, middle(cut_bottom(&card, 246), 240, 240), &avatar);
+        return;
+    }
+    struct text_style style = bold(16, COLOR_TEXT);
+    float width = fminf(measure_text(ui, label, layout_box(), style).width + 66, 280);
+    page->heading.width += 4;
+    struct box button = middle(cut_right(&page->heading, width), width, 42);
+    button = inset(draw_item(ui, page, button, rows->avatar_row), 6, 6);
+    draw_avatar(ui, cut_left(&button, button.height), &avatar);
+    draw_text(ui, label, inset(button, 4, 4), centred(style));
+}
+
 void draw_home(struct ui *ui, struct page_frame *page)
 {
     page->title = say(ui, PHRASE_this_game);
     struct box box = inset(page->body, 0, 3);
     struct box tiles = cut_top(&box, TILE_HEIGHT);
     struct home_rows rows = home_rows_of(page->owner);
+    if (rows.avatar_row != NO_ITEM) draw_avatar_row(ui, page, &rows);
     for (uint32_t i = 0; i < rows.tile_count; i++) {
         float width = i + 1 < rows.tile_count ? (tiles.width - TILE_GAP) / 2 : tiles.width;
         struct tile tile = rows.tiles[i] == PAGE_ACHIEVEMENTS ? achievements_tile(ui, page->owner)

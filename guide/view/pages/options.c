@@ -132,7 +132,8 @@ void draw_portrait_options(struct ui *ui, struct page_frame *page)
     cut_left(&page->body, 10);
     draw_card(ui, stand, false);
     stand = middle(stand, 224, 276);
-    canvas_portrait(&ui->canvas, cut_top(&stand, 224), portrait_of(profile));
+    struct avatar portrait = avatar_of_portrait(portrait_of(profile));
+    draw_avatar(ui, cut_top(&stand, 224), &portrait);
     draw_text(ui, seat_shown_name(ui->viewer.session, page->owner.seat), cut_bottom(&stand, 32),
               centred(down_to(bold(22, COLOR_TEXT), 14)));
     draw_options(ui, page);

@@ -195,6 +195,10 @@ bool may_have_text(const struct event *event)
     case EVENT_profile_row:
     case EVENT_display_name:
     case EVENT_display_name_row:
+    case EVENT_roster_avatar:
+    case EVENT_avatar_change:
+    case EVENT_account_avatar:
+    case EVENT_avatar_row:
     case EVENT_member_row:
     case EVENT_request: /* Each of a server's facts is in a commit with its request. */
         return true;
@@ -212,6 +216,12 @@ static void drop_text_columns(struct span *columns, struct buffer *kept)
             put_bytes(kept, rest.data, rest.size - reader.left);
     }
     *columns = buffer_span(kept);
+}
+
+static bool is_personal_argument(struct span name)
+{
+    return span_equal(name, span_of("gameDefaults")) || span_equal(name, span_of("description")) ||
+           span_equal(name, span_of("flatAvatar"));
 }
 
 void drop_personal_text(struct event *event)
@@ -241,11 +251,26 @@ void drop_personal_text(struct event *event)
     case EVENT_friend_row:
         event->friend_row.presence = none;
         break;
+    case EVENT_roster_avatar:
+        event->roster_avatar.avatar = event->roster_avatar.description = none;
+        break;
+    case EVENT_avatar_change:
+        event->avatar_change.avatar = none;
+        break;
+    case EVENT_account_avatar:
+        event->account_avatar.avatar = event->account_avatar.description = none;
+        break;
+    case EVENT_avatar_row:
+        event->avatar_row.avatar = event->avatar_row.description = none;
+        break;
+    case EVENT_served_avatar:
+        event->served_avatar.avatar = event->served_avatar.description = none;
+        break;
     case EVENT_account:
         event->account.defaults = none;
         break;
     case EVENT_argument:
-        if (span_equal(event->argument.name, span_of("gameDefaults"))) event->argument.text = none;
+        if (is_personal_argument(event->argument.name)) event->argument.text = none;
         break;
     default:
         break;

@@ -3,6 +3,7 @@
 #include "io/json/column_json.h"
 #include "io/json/stat_json.h"
 #include "service/rules/accounts/sign_ins.h"
+#include "service/rules/avatars/descriptions.h"
 #include "service/rules/progress/result_pages.h"
 
 enum {
@@ -191,11 +192,24 @@ static void put_title(struct export_page *page, uint32_t number)
     }
 }
 
+static void put_avatar(struct export_page *page)
+{
+    struct request_context *context = page->context;
+    const struct served_avatar_event *row =
+        FIND_ROW(context->tables, served_avatar, .gamer = context->caller);
+    if (!row || !begin_item(page, "avatar")) return;
+    struct description description = description_of(row->description);
+    if (row->avatar.size > 0) json_put_hex(result_key(context, "flatAvatar"), row->avatar);
+    if (description_format(&description) != 0) result_description(context, &description);
+    end_item(page);
+}
+
 enum wire_code handle_playlog_export(struct request_context *context)
 {
     struct export_page page = {context, .start = COUNT_IN(context, start)};
     json_begin_array(result_key(context, "items"));
     put_account(&page);
+    put_avatar(&page);
     put_people(&page);
     for (uint32_t title = 1; title <= context->state->service->titles.count; title++)
         put_title(&page, title);

@@ -71,12 +71,6 @@ enum wire_code handle_admin_picture(struct request_context *context)
     return CODE_OK;
 }
 
-enum wire_code handle_admin_avatar(struct request_context *context)
-{
-    struct account_event account;
-    return take_account(context, &account);
-}
-
 enum wire_code handle_admin_revoke_user(struct request_context *context)
 {
     end_sign_ins(context, (gamer_id)NUMBER_OF(context, username), PLAYLOG_REASON_REVOKED);

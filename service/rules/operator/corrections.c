@@ -88,6 +88,7 @@ static void forget_what_others_hold(struct request_context *context, gamer_id ga
 static void forget_own(struct request_context *context, gamer_id gamer)
 {
     set_display_name(context, gamer, false);
+    REMOVE(context, served_avatar, FIND_ROW(context->tables, served_avatar, .gamer = gamer));
     leave_party(context, gamer);
     for (uint32_t title = 1; title <= context->state->service->titles.count; title++) {
         const struct rich_presence_event *presence =

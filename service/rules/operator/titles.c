@@ -250,14 +250,12 @@ static bool has_all_notes(const struct request_context *context, const struct as
     return true;
 }
 
-enum wire_code handle_admin_asset(struct request_context *context)
+void keep_asset(struct request_context *context, uint32_t title)
 {
-    if (context->title == 0) return CODE_CONFLICT;
-    json_put_string(result_key(context, "hash"), TEXT_OF(context, hash));
-    struct asset_event asset = {context->title, TEXT_OF(context, hash), NUMBER_OF(context, mime),
+    struct asset_event asset = {title, TEXT_OF(context, hash), NUMBER_OF(context, mime),
                                 COUNT_IN(context, bytes), 0};
     const struct asset_event *own = table_find(context->tables, TABLE_asset, &asset);
-    if (own && has_all_notes(context, own)) return CODE_OK;
+    if (own && has_all_notes(context, own)) return;
     const struct asset_event *same =
         first_row(SOME_ROWS(context->tables, asset, by_hash, .hash = asset.hash));
     if (same && !has_all_notes(context, same)) same = NULL;
@@ -265,6 +263,13 @@ enum wire_code handle_admin_asset(struct request_context *context)
     for (uint32_t piece = 0; !same && piece * NOTE_SIZE_MAX < asset.size; piece++)
         keep_note(context, ARG_bytes, piece);
     PUT_BODY(context, asset, asset);
+}
+
+enum wire_code handle_admin_asset(struct request_context *context)
+{
+    if (context->title == 0) return CODE_CONFLICT;
+    json_put_string(result_key(context, "hash"), TEXT_OF(context, hash));
+    keep_asset(context, context->title);
     return CODE_OK;
 }
 

@@ -1,4 +1,5 @@
 /* Handles `achievements.*`, `playlog.achievements` and `assets.read`. */
+#include "service/rules/avatars/catalogs.h"
 #include "service/rules/progress/progress.h"
 #include "service/rules/progress/result_pages.h"
 
@@ -148,6 +149,7 @@ enum wire_code find_readable_asset(const struct request_context *context, struct
                                    const struct asset_event **asset)
 {
     *asset = FIND_ROW(context->tables, asset, .title = context->title, .hash = hash);
+    if (!*asset) *asset = find_catalog_file(context, hash);
     if (*asset) return CODE_OK;
     *asset = first_row(SOME_ROWS(context->tables, asset, by_hash, .hash = hash));
     if (!*asset) return CODE_NOT_FOUND;

@@ -101,6 +101,9 @@ void submit_played_entry(struct request_context *context, const struct entry_eve
 enum wire_code find_readable_asset(const struct request_context *context, struct span hash,
                                    const struct asset_event **asset);
 
+/* Stores the asset of the arguments `hash`, `mime` and `bytes`, unless the title has it. */
+void keep_asset(struct request_context *context, uint32_t title);
+
 /* Appends a part of an asset. Returns false if a note could not be read. */
 bool read_asset(const struct request_context *context, const struct asset_event *asset,
                 uint32_t offset, uint32_t size, struct buffer *out);

@@ -4,6 +4,8 @@
 #include "tests/bench/sides/game.h"
 #include "tests/bench/subjects/subjects.h"
 
+#include <stdlib.h>
+
 enum {
     ACHIEVEMENTS = 1024,
     FRAMES = 200,
@@ -166,4 +168,52 @@ static double time_image(struct display *display, uint32_t screen)
 void measure_guide_image(struct trial *trial)
 {
     sample_worst(trial, 1080, time_image);
+}
+
+static void press(playlog_client *client, playlog_key key)
+{
+    host_press_key(client, key);
+    MUST(playlog_update(client));
+}
+
+/* Randomising changes each picture of the section. */
+void measure_avatar_editor(struct trial *trial)
+{
+    static const playlog_key way_in[] = {PLAYLOG_KEY_ENTER, PLAYLOG_KEY_UP, PLAYLOG_KEY_ENTER};
+    struct display display = open_display(&trial->work, 1920, 1080);
+    playlog_client *client = display.game.client;
+    warm_up(&display, PLAYLOG_PAGE_HOME);
+    for (size_t i = 0; i < COUNT_OF(way_in); i++)
+        press(client, way_in[i]);
+    if (host_screen(client)->system.place.page != PAGE_AVATAR) die("the editor has not opened");
+    while (trial_wants_sample(trial)) {
+        double worst = 0;
+        do {
+            press(client, PLAYLOG_PAD_Y);
+            int64_t start_ns = clock_steady_ns();
+            run_frame(&display);
+            double spent = ns_since(start_ns);
+            if (spent > worst) worst = spent;
+            press(client, PLAYLOG_KEY_TAB);
+        } while (host_screen(client)->system.place.list.focus > 0);
+        trial_record(trial, worst, 0);
+    }
+    MUST(playlog_close(client));
+}
+
+void measure_avatar_picture(struct trial *trial)
+{
+    const uint32_t avatars = 50;
+    uint32_t side = (uint32_t)trial->work.count;
+    uint8_t *pixels = must_allocate((size_t)side * side, 4);
+    while (trial_wants_sample(trial)) {
+        int64_t start_ns = clock_steady_ns();
+        for (uint32_t seed = 0; seed < avatars; seed++) {
+            playlog_avatar avatar;
+            MUST(playlog_random_avatar(seed, &avatar));
+            MUST(playlog_draw_avatar(&avatar, PLAYLOG_AVATAR_ROUNDED, side, pixels));
+        }
+        trial_record(trial, ns_since(start_ns) / avatars, 0);
+    }
+    free(pixels);
 }

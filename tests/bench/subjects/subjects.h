@@ -21,6 +21,8 @@ measurement measure_guide_page;        /* the mean warm frame of the slowest pag
 measurement measure_guide_allocations; /* in such frames */
 measurement measure_guide_cold;        /* the slowest first frame of a page, at 1080p */
 measurement measure_guide_image;       /* a changed frame as one picture, at 1080p */
+measurement measure_avatar_editor;     /* the slowest frame after randomising, at 1080p */
+measurement measure_avatar_picture;    /* the mean of random avatars, `count` pixels a side */
 
 /* frames.c: the longest playlog_update, by the wall clock */
 measurement measure_arrivals;

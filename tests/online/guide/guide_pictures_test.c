@@ -1,4 +1,5 @@
 /* The server's pictures and texts in the Guide, with pictures for the gallery. */
+#include "events/avatar_shapes.h"
 #include "tests/guide/camera.h"
 #include "tests/online/support/guided.h"
 #include "tests/online/support/probe.h"
@@ -189,5 +190,27 @@ Test(served_gallery, a_report_and_the_terms_of_a_ban)
     assert_ok(playlog_show_sign_in(client, 1, true));
     type_sign_in(&pell, "Pell", PLAYER_PASSWORD);
     shoot("banned-sign-in");
+    player_close(&pell);
+}
+
+Test(served_gallery, a_friend_without_a_picture_shows_the_avatar_that_they_made)
+{
+    static struct player wren = {.machine = "wren"};
+    struct avatar avatar = avatar_random(1);
+    avatar.origin = AVATAR_CHOSEN;
+    avatar_set(&avatar, TRAIT_BACKDROP_COLOR, BEACONS >> 8);
+    avatar_set(&avatar, TRAIT_BACKDROP, BACKDROP_PLAIN);
+    add_account("Wren");
+    player_start(&wren, "Wren");
+    start_pell("avatars");
+    make_friends(&pell, &wren);
+    show(&pell, PLAYLOG_PAGE_FRIENDS);
+    develop_and_shoot("friends");
+    cr_expect(!shows(BEACONS));
+
+    assert_ok(client_change_avatar(wren.game.client, wren.game.gamer, &avatar));
+    player_close(&wren);
+    show(&pell, PLAYLOG_PAGE_FRIENDS);
+    cr_expect(shows(BEACONS));
     player_close(&pell);
 }

@@ -151,17 +151,6 @@ Test(service_admin, a_board_needs_a_new_key_and_mode_and_rules_that_suit_it)
               "{'key':'BestScoreRecent','aggregation':'latest'}"));
 }
 
-Test(service_admin, the_avatar_commands_find_no_catalog)
-{
-    admin_refused("NOT_SUPPORTED", "", "avatar-catalog", ".");
-    admin_refused("NOT_FOUND", "", "avatar", pell.username, "random");
-    admin_refused("NOT_FOUND", "", "avatar", pell.username, "random", "female");
-    admin_refused("INVALID_ARGUMENT", text("%s\n", filler(2042)), "avatar", pell.username, "set");
-    admin_refused("INVALID_ARGUMENT", "", "avatar", pell.username, "paint");
-    admin_refused("NOT_FOUND", "", "avatar", "nobody", "clear");
-    expect_text(admin("avatar", pell.username, "clear"), "");
-}
-
 Test(service_admin, inspect_counts_accounts_titles_tokens_and_awards)
 {
     in_other_game(&pell);

@@ -42,12 +42,10 @@ Test(service_envelope, hello_needs_no_title_and_advertises_only_what_works)
               "leaderboard-list", "local-leaderboard-commit", "leaderboard-epoch-abort",
               "ranked-arbitration", "session-directory", "session-removal", "session-add-members",
               "host-migration", "session-invitations", "join-friend", "parties", "events",
-              "relay-tickets", "relay", "playlog-reads");
+              "relay-tickets", "relay", "avatars", "avatar-catalog-packs", "playlog-reads");
     for (; *working; working++)
         assert_contains(advertised, text(" %s ", *working));
-    cr_expect(!strstr(advertised, "qos") && !strstr(advertised, "guests") &&
-                  !strstr(advertised, "avatar-catalog"),
-              "%s", advertised);
+    cr_expect(!strstr(advertised, "qos") && !strstr(advertised, "guests"), "%s", advertised);
 }
 
 Test(service_envelope, guests_and_qos_are_unknown_operations)

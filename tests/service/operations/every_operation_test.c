@@ -59,6 +59,7 @@ static const struct operation operations[] = {
     DOES("leaderboards.game.abort", 0),
     DOES("avatars.get", UNRECORDED),
     {"avatars.set", 0, "INVALID_ARGUMENT"},
+    DOES("playlog.setAvatar", UNRECORDED | WRITES | EXACT),
     {"avatars.catalog", UNRECORDED, "NOT_FOUND"},
     {"avatars.catalogPack", UNRECORDED, "NOT_FOUND"},
     DOES("sessions.create", EXACT),
@@ -88,7 +89,7 @@ static const struct operation operations[] = {
     DOES("playlog.download", UNRECORDED | EXACT),
 };
 
-_Static_assert(COUNT_OF(operations) == 63, "the protocol's core, uploads and reports");
+_Static_assert(COUNT_OF(operations) == 64, "the protocol's core, uploads and reports");
 
 /* A stop is a request that is ready to be sent. All of its arguments are required ones. */
 struct stop {
@@ -134,6 +135,8 @@ static void tour_accounts(void)
     visit(&pell, "profile.gameDefaults", "{}");
     visit(&pell, "avatars.get", text("{'userIds':['%s']}", wren.id));
     visit(&pell, "avatars.set", text("{'description':'%s'}", filler(2042)));
+    visit(&pell, "playlog.setAvatar",
+          text("{'flatAvatar':'%s','stamp':5}", repeated("02", "", 48)));
     visit(&pell, "avatars.catalog", "{}");
     visit(&pell, "avatars.catalogPack", "{'version':3}");
 }

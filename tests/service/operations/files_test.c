@@ -1,45 +1,7 @@
 #include "tests/service/operations/given.h"
-
-#include <sodium.h>
+#include "tests/support/avatar_catalog.h"
 
 COMPANY_SUITE(service_files);
-
-static const char *sha256_of(struct span bytes)
-{
-    uint8_t hash[crypto_hash_sha256_BYTES];
-    char digits[2 * sizeof hash + 1];
-    crypto_hash_sha256(hash, (const uint8_t *)bytes.data, bytes.size);
-    return text("%s", sodium_bin2hex(digits, sizeof digits, hash, sizeof hash));
-}
-
-static const char *headers_of(const char *game, const char *token)
-{
-    return text("Authorization: Bearer %s\r\nX-CNA-Game: %s\r\n", token, game);
-}
-
-/* Returns the status, and then the type of a file that matches its hash or a refusal's code. */
-static const char *fetch(const char *hash, const char *headers)
-{
-    struct raw_connection connection = server_connect(NULL);
-    struct raw_response response;
-    cr_assert(raw_get(&connection, text("/cna/v1/files/%s", hash), headers, &response));
-    const char *detail = text("%.*s", SPAN_PRINT(response_header(&response, "Content-Type")));
-    cr_expect(span_equal(response_header(&response, "Cache-Control"), span_of("no-store")));
-    if (response.status == 200) {
-        expect_text(sha256_of(response.body), hash);
-    } else {
-        expect_text(detail, "application/json");
-        expect_text(reply_of(response.body).id, "");
-        detail = reply_of(response.body).code;
-    }
-    raw_close(&connection);
-    return text("%d %s", response.status, detail);
-}
-
-static const char *download(const struct player *player, const char *hash)
-{
-    return fetch(hash, headers_of(player->game, player->token));
-}
 
 static const char *first_bytes_of(const char *hash)
 {
@@ -103,12 +65,12 @@ Test(service_files, the_file_route_needs_a_hash_a_title_and_a_live_token)
         headers_of("a/b", pell.token), headers_of(GAME, NO_ID), headers_of(GAME, NO_SECRET "0"),
         text("Authorization: Basic %s\r\nX-CNA-Game: regatta\r\n", pell.token));
     for (; *headers; headers++)
-        expect_text(fetch(hash, *headers), "400 INVALID_ARGUMENT");
+        expect_text(fetch_with(hash, *headers), "400 INVALID_ARGUMENT");
 
     headers = WORDS(headers_of(GAME, NO_SECRET), headers_of(GAME, in_other_game(&pell).token),
                     headers_of("nowhere", pell.token), headers_of(GAME, pell.refresh_token));
     for (; *headers; headers++)
-        expect_text(fetch(hash, *headers), "401 UNAUTHENTICATED");
+        expect_text(fetch_with(hash, *headers), "401 UNAUTHENTICATED");
     expect_text(download(&pell, NO_SECRET), "404 NOT_FOUND");
     pass_seconds(HOUR);
     expect_text(download(&pell, hash), "401 UNAUTHENTICATED");

@@ -1,5 +1,7 @@
 #include "tests/service/operations/given.h"
 
+#include "tests/support/avatar_catalog.h"
+
 #include <inttypes.h>
 
 struct player pell, wren, moss;
@@ -280,4 +282,32 @@ const char *import_png(const char *game, size_t size)
 {
     write_png("picture.png", 64, size);
     return admin("asset", game, "image/png", "picture.png");
+}
+
+const char *headers_of(const char *game, const char *token)
+{
+    return text("Authorization: Bearer %s\r\nX-CNA-Game: %s\r\n", token, game);
+}
+
+const char *fetch_with(const char *hash, const char *headers)
+{
+    struct raw_connection connection = server_connect(NULL);
+    struct raw_response response;
+    cr_assert(raw_get(&connection, text("/cna/v1/files/%s", hash), headers, &response));
+    const char *detail = text("%.*s", SPAN_PRINT(response_header(&response, "Content-Type")));
+    cr_expect(span_equal(response_header(&response, "Cache-Control"), span_of("no-store")));
+    if (response.status == 200) {
+        expect_text(sha256_of(response.body), hash);
+    } else {
+        expect_text(detail, "application/json");
+        expect_text(reply_of(response.body).id, "");
+        detail = reply_of(response.body).code;
+    }
+    raw_close(&connection);
+    return text("%d %s", response.status, detail);
+}
+
+const char *download(const struct player *player, const char *hash)
+{
+    return fetch_with(hash, headers_of(player->game, player->token));
 }

@@ -110,6 +110,11 @@ void write_png(const char *path, uint32_t side, size_t size);
 /* Imports such a file, picture.png, and gives its hash. */
 const char *import_png(const char *game, size_t size);
 
+/* The last two get a file. They return the status, and then its type or the refusal's code. */
+const char *headers_of(const char *game, const char *token);
+const char *fetch_with(const char *hash, const char *headers);
+const char *download(const struct player *player, const char *hash);
+
 /* Runs `playlog WORD... --json` on the server's store, for GAME. */
 #define inspect(...) json_of(span_of(store_tool(__VA_ARGS__, "--json")))
 #define store_tool(...) server_tool(__VA_ARGS__, "--game", GAME)

@@ -1,5 +1,6 @@
 test_sources += files(
   'admin_test.c',
+  'avatars_test.c',
   'clock_test.c',
   'crowd.c',
   'envelope_test.c',

@@ -1,9 +1,9 @@
-/* The parts of a portrait. */
+/* The parts of a portrait. Players chose them in release one, so they must stay as they are. */
 #include "guide/screens/portrait.h"
+#include "guide/paint/avatar/avatar.h"
 #include "guide/paint/figure.h"
-#include "guide/paint/icons.h"
 
-enum ink {
+enum portrait_ink {
     BACK,
     GLOW,
     SKIN,
@@ -96,14 +96,10 @@ static const struct shape *const extras[PART_KINDS] = {
     [6] = FIGURE(LINE(HAIR, 48, 60.5F, 42, 62, 4), LINE(HAIR, 52, 60.5F, 58, 62, 4)),
     [7] = FIGURE(TRIANGLE(GOLD, 50, 91, 40, 86.5F, 40, 95.5F), TRIANGLE(GOLD, 50, 91, 60, 86.5F, 60, 95.5F)),
 };
-
-static const struct shape *const frame = FIGURE(BOX(INK_KEEP, 0, 0, 100, 100, 28));
 /* clang-format on */
 
-static bool make_portrait(struct bitmap bitmap, uint64_t id, const void *context)
+void portrait_draw(struct bitmap bitmap, uint32_t portrait, bool has_backdrop)
 {
-    (void)context;
-    uint32_t portrait = (uint32_t)id;
     const color palette[INK_COUNT] = {
         [BACK] = backdrops[portrait_part(portrait, PART_BACKDROP)],
         [GLOW] = 0xffffff38,
@@ -118,7 +114,7 @@ static bool make_portrait(struct bitmap bitmap, uint64_t id, const void *context
     };
     uint32_t hair = portrait_part(portrait, PART_HAIR);
     const struct shape *const layers[] = {
-        scenery,
+        has_backdrop ? scenery : NULL,
         hair_behind[hair],
         body,
         mouths[portrait_part(portrait, PART_MOUTH)],
@@ -126,14 +122,7 @@ static bool make_portrait(struct bitmap bitmap, uint64_t id, const void *context
         eyes[portrait_part(portrait, PART_EYES)],
         hair_in_front[hair],
         extras[portrait_part(portrait, PART_EXTRA)],
-        frame,
     };
     for (size_t i = 0; i < COUNT_OF(layers); i++)
         figure_draw(bitmap, layers[i], palette);
-    return true;
-}
-
-void canvas_portrait(struct canvas *canvas, struct box box, uint32_t portrait)
-{
-    canvas_square(canvas, box, SPRITE_PORTRAIT, portrait, make_portrait, NULL, WHITE);
 }

@@ -1,0 +1,152 @@
+/* The face, and what is on it. */
+#include "guide/paint/avatar/art.h"
+
+/* clang-format off */
+#define SKULL "M0 19 C15 19 24.5 28 24.5 44 "
+
+const struct layer faces[FACE_COUNT] = {
+    [FACE_OVAL] = FILL_BOTH(SKIN, SKULL "L24.5 50 C24.5 65 13 74.5 0 74.5"),
+    [FACE_ROUND] = FILL_BOTH(SKIN, SKULL "C24.5 48 26 52 26 56 C26 68 14 74.5 0 74.5"),
+    [FACE_SQUARE] = FILL_BOTH(SKIN, SKULL "L24.3 57 C24 63 22 66.5 17.5 70 C13 73.5 9 75 0 75"),
+    [FACE_HEART] = FILL_BOTH(SKIN, SKULL "L24.5 49 C24.5 61 17 68 8 73.5 Q4 76 0 76"),
+    [FACE_LONG] = FILL_BOTH(SKIN, SKULL "L23.8 54 C23 69 12 77.5 0 77.5"),
+};
+
+const struct layer *const ear_art = LAYERS(
+    FILL_BOTH(SKIN, "O25 53 4.8 5.6"),
+    FILL_BOTH(SKIN_SHADE, "O25 53 2.6 3.3"));
+
+const struct layer *const nose_art[NOSE_COUNT] = {
+    [NOSE_BUTTON] = LAYERS(
+        ROUNDED(SKIN_LINE, 1.8F, "M-1.4 57 L1.4 57 Q0 59 -1.4 57")),
+    [NOSE_CURVE] = LAYERS(
+        STROKE(SKIN_LINE, 1.4F, "M-2.4 57.2 Q0 59.8 2.4 57.2")),
+    [NOSE_STRAIGHT] = LAYERS(
+        STROKE(SKIN_LINE, 1.3F, "M0.6 51.5 Q1 54.5 2.5 56.6 Q3.2 58.6 -0.8 58.7")),
+    [NOSE_WIDE] = LAYERS(
+        STROKE_BOTH(SKIN_LINE, 1.3F, "M0 58.9 Q1.2 58.9 2.2 58.1 C4.6 58.8 4.9 56.4 3.4 55.6")),
+    [NOSE_ROUND] = LAYERS(
+        FILL(SKIN_SHADE, "O0 56.6 3.6 2.9"),
+        FILL(GLINT, "O-0.9 55.7 1.3 0.8")),
+};
+
+#define GLINTS FILL(LIGHT, "O-11.3 49.9 1 1 O9.1 49.9 1 1")
+#define GAZE FILL_BOTH(IRIS, "O10.2 51.1 3.1 3.4"), FILL_BOTH(DARK, "O10.2 51.1 1.9 2.1"), GLINTS
+#define OPEN_EYES(shape) FILL_BOTH(LIGHT, shape), CLIP_BOTH(shape), GAZE, UNCLIP
+#define ROUND_EYE "O10.6 51 4.2 4.1"
+#define ROUND_LID "M6.4 50.6 C6.9 45.7 14.3 45.7 14.8 50.6"
+#define ALMOND_LID "M5.9 52 C7.2 46.9 13.4 46.5 15.6 50.8"
+#define ALMOND_EYE ALMOND_LID " C14.2 55 8.2 55.2 5.9 52"
+#define CALM_LID "M6.1 49.9 Q10.6 48.3 15.2 49.9"
+
+const struct layer *const eye_art[EYES_COUNT] = {
+    [EYES_ROUND] = LAYERS(
+        OPEN_EYES(ROUND_EYE),
+        STROKE_BOTH(DARK, 1.1F, ROUND_LID)),
+    [EYES_LASHES] = LAYERS(
+        OPEN_EYES(ROUND_EYE),
+        STROKE_BOTH(DARK, 1.4F, ROUND_LID),
+        STROKE_BOTH(DARK, 1.1F, "M14.5 49.6 Q16 49.6 16.9 48.5 M13.3 47.9 Q14.7 47.6 15.3 46.5")),
+    [EYES_ALMOND] = LAYERS(
+        OPEN_EYES(ALMOND_EYE),
+        STROKE_BOTH(DARK, 1.3F, ALMOND_LID)),
+    [EYES_LINED] = LAYERS(
+        OPEN_EYES(ALMOND_EYE),
+        ROUNDED_BOTH(DARK, 0.7F, "M5.7 52 C6.8 46 13 46 15 48.6 Q16.6 48.9 18 47.6 Q17.4 50.4 15.6 51 "
+                                 "C13.4 46.9 7.4 47.1 5.7 52")),
+    [EYES_DOTS] = LAYERS(
+        FILL_BOTH(DARK, "O10.3 51.1 2.9 3.6"),
+        FILL_BOTH(IRIS, "M8.2 52 Q10.3 53.6 12.4 52 C11.8 54.7 8.8 54.7 8.2 52"),
+        GLINTS),
+    [EYES_WIDE] = LAYERS(
+        FILL_BOTH(LIGHT, "O10.7 50.9 4.8 4.9"),
+        FILL_BOTH(IRIS, "O10.2 51 3.7 4.2"),
+        FILL_BOTH(DARK, "O10.2 50.8 2.5 2.9"),
+        FILL(LIGHT, "O-11.5 49.3 1.35 1.35 O8.9 49.3 1.35 1.35 O-8.8 52.8 0.6 0.6 O11.6 52.8 0.6 0.6"),
+        STROKE_BOTH(DARK, 1.2F, "M5.9 50.2 C6.6 44.6 14.8 44.6 15.5 50.2")),
+    [EYES_CALM] = LAYERS(
+        OPEN_EYES(CALM_LID " C15 56.3 6.3 56.3 6.1 49.9"),
+        FILL_BOTH(SKIN_SHADE, "M6.1 49.9 C7 45.6 14.3 45.6 15.2 49.9 Q10.6 48.3 6.1 49.9"),
+        STROKE_BOTH(DARK, 1.3F, CALM_LID)),
+    [EYES_HAPPY] = LAYERS(
+        STROKE_BOTH(DARK, 1.8F, "M6.8 52.4 C8 47.8 13.2 47.8 14.4 52.4")),
+    [EYES_WINK] = LAYERS(
+        FILL(LIGHT, "O-10.6 51 4.2 4.1"), CLIP("O-10.6 51 4.2 4.1"), GAZE, UNCLIP,
+        STROKE(DARK, 1.1F, "M-6.4 50.6 C-6.9 45.7 -14.3 45.7 -14.8 50.6"),
+        STROKE(DARK, 1.8F, "M6.8 52.2 C8.4 48.8 12.8 48.8 14.6 51.8")),
+    [EYES_CLOSED] = LAYERS(
+        STROKE_BOTH(DARK, 1.6F, "M6.7 50.8 C8.2 54.2 13 54.2 14.6 50.8")),
+};
+
+const struct layer *const eyebrow_art[EYEBROWS_COUNT] = {
+    [EYEBROWS_SOFT] = LAYERS(
+        STROKE_BOTH(EYEBROW, 1.8F, "M7.2 42.9 Q11 41.2 14.8 43.2")),
+    [EYEBROWS_ARCHED] = LAYERS(
+        ROUNDED_BOTH(EYEBROW, 0.8F, "M6.6 42.6 C9.5 40.4 13.8 39.8 16.4 43.4 C13.4 41.2 10 41.8 6.9 43.3")),
+    [EYEBROWS_THICK] = LAYERS(
+        ROUNDED_BOTH(EYEBROW, 1.6F, "M6.6 41.8 C10 40.4 13.8 40.6 15.8 43.2 C12.6 42.2 9.8 42.4 6.6 43.3")),
+    [EYEBROWS_KEEN] = LAYERS(
+        ROUNDED_BOTH(EYEBROW, 1.5F, "M6.4 43.7 Q10 42 13.4 41.2 L15.6 42.2 Q11 42.4 6.6 44.4")),
+    [EYEBROWS_CURIOUS] = LAYERS(
+        STROKE(EYEBROW, 1.9F, "M7.2 42 Q11.2 39 15 42 M-7 43.8 Q-11 42.8 -14.8 43.6")),
+};
+
+#define OPEN_MOUTH(shape) FILL_BOTH(MOUTH, shape), CLIP_BOTH(shape)
+
+const struct layer *const mouth_art[MOUTH_COUNT] = {
+    [MOUTH_SMILE] = LAYERS(
+        STROKE(MOUTH, 1.6F, "M-6.2 63 C-3.5 67.4 3.5 67.4 6.2 63")),
+    [MOUTH_LAUGH] = LAYERS(
+        OPEN_MOUTH("M0 62.5 Q3 62.5 5.8 61.9 Q7.4 61.7 7.2 63.2 C6.6 68 3.4 70.3 0 70.3"),
+        FILL(TONGUE, "O0 70.4 4.6 3.4"),
+        FILL(LIGHT, "O0 62 6.4 2.7")),
+    [MOUTH_GRIN] = LAYERS(
+        ROUNDED_BOTH(MOUTH, 1.3F, "M0 63.1 Q4 63.1 7.2 62.3 C6.4 66.6 3.4 68 0 68"),
+        FILL_BOTH(LIGHT, "M0 63.3 Q4 63.3 6.9 62.6 C6.1 66.1 3.4 67.4 0 67.4")),
+    [MOUTH_SMALL] = LAYERS(
+        STROKE(MOUTH, 1.6F, "M-3.4 64 Q0 67 3.4 64")),
+    [MOUTH_SMIRK] = LAYERS(
+        STROKE(MOUTH, 1.6F, "M-4.2 65 C-1 66.8 4 66 6.2 62.8")),
+    [MOUTH_LIPS] = LAYERS(
+        ROUNDED_BOTH(LIPS, 0.6F, "M0 63 Q1.6 61.9 3 62.6 Q4.5 63.3 6 63.3 C4.8 67 2.4 68 0 68"),
+        STROKE_BOTH(MOUTH, 0.7F, "M0 65 Q3.4 65 6 63.3"),
+        FILL(GLINT, "O-1 66.5 1.4 0.5")),
+    [MOUTH_OPEN] = LAYERS(
+        OPEN_MOUTH("M0 62.9 L3.8 62.7 Q5.1 62.6 4.9 64 C4.4 67.6 2.4 69 0 69"),
+        FILL(TONGUE, "O0 69 3.6 3")),
+    [MOUTH_TONGUE] = LAYERS(
+        FILL(TONGUE, "M-1 66 L4.6 64.6 C7 70.8 -0.2 72.6 -1 66"),
+        STROKE(MOUTH, 1.6F, "M-6.2 63 C-3.5 66.8 3.5 66.8 6.2 63")),
+    [MOUTH_LEVEL] = LAYERS(
+        STROKE(MOUTH, 1.6F, "M-4.2 65 Q0 65.4 4.2 65")),
+    [MOUTH_ROUND] = LAYERS(
+        OPEN_MOUTH("O0 65.6 2.7 3.2"),
+        FILL(TONGUE, "O0 68.6 2.6 2")),
+};
+
+const struct layer *const extra_art[EXTRA_COUNT] = {
+    [EXTRA_BLUSH] = LAYERS(
+        FILL_BOTH(BLUSH, "O15.4 59 4.4 2.9")),
+    [EXTRA_FRECKLES] = LAYERS(
+        FILL_BOTH(SKIN_LINE, "O11 58 0.7 0.7 O14.2 57.4 0.7 0.7 O17.4 57.8 0.7 0.7 O12.8 60.3 0.7 0.7 "
+                             "O16 60.2 0.7 0.7")),
+    [EXTRA_STUDS] = LAYERS(
+        FILL_BOTH(GOLD, "O26.6 57.8 1.8 1.8"),
+        FILL(LIGHT, "O26.1 57.3 0.6 0.6 O-27.1 57.3 0.6 0.6")),
+    [EXTRA_HOOPS] = LAYERS(
+        STROKE_BOTH(GOLD, 1.4F, "M26.6 57.2 C31.5 57.6 32 66 26.8 66 C23.6 66 22.6 62.4 24.2 59.8")),
+    [EXTRA_MOLE] = LAYERS(
+        FILL(MOUTH, "O12 61.4 0.85 0.85")),
+    [EXTRA_LINES] = LAYERS(
+        STROKE_BOTH(SKIN_LINE, 0.8F, "M17.4 51.4 L19.8 50.6 M17.2 53.4 L19.4 54.4 M7 58.6 Q10 60.6 10.2 64 "
+                                     "M0 36 Q4 36 7 36.8 M9 56.6 Q12 57.4 14.4 56")),
+    [EXTRA_PLASTER] = LAYERS(
+        STROKE(PLASTER, 3.8F, "M12.6 61.2 L18.6 58.4"),
+        FILL(SHADOW, "M13.6 58.6 L16 57.5 L17.6 61 L15.2 62.1")),
+    [EXTRA_PAINT] = LAYERS(
+        STROKE_BOTH(CLOTH, 1.6F, "M12 58 L19.5 57.2 M12.6 61 L18.4 60.4")),
+    [EXTRA_STAR] = LAYERS(
+        ROUNDED(GOLD, 0.8F, "M-16 56.4 L-15.1 58.4 L-13 58.6 L-14.6 60 L-14.1 62.2 L-16 61.1 L-17.9 62.2 "
+                            "L-17.4 60 L-19 58.6 L-16.9 58.4")),
+};
+/* clang-format on */
