@@ -9,6 +9,7 @@ subdir('uploads')
 subdir('box')
 subdir('admin')
 subdir('transport')
+subdir('console')
 subdir('daemon')
 
 # These need no network, and the tool works on a server's store with them. The rules are apart, so
@@ -22,14 +23,18 @@ service_core = declare_dependency(link_with: [executor, rules], dependencies: in
 server = get_option('server').disable_auto_if(
   meson.is_subproject() or host_machine.system() == 'windows')
 event_loop = dependency('libevent_core', version: '>= 2.1', required: server)
+http_library = dependency('libevent_extra', version: '>= 2.1', required: server)
+tls_events = dependency('libevent_openssl', version: '>= 2.1', required: server)
 openssl = dependency('openssl', version: '>= 3', required: server)
 wslay = compiler.find_library('wslay', has_headers: 'wslay/wslay.h', required: server)
-if not event_loop.found() or not openssl.found() or not wslay.found()
-  subdir_done()
-endif
+foreach library : [event_loop, http_library, tls_events, openssl, wslay]
+  if not library.found()
+    subdir_done()
+  endif
+endforeach
 
-transport_libraries = [wire_parsing, service_core, event_loop, openssl, wslay]
-transport = static_library('transport', transport_sources, daemon_sources,
+transport_libraries = [wire_parsing, service_core, event_loop, http_library, tls_events, openssl, wslay]
+transport = static_library('transport', transport_sources, console_sources, daemon_sources,
   dependencies: transport_libraries)
 
 playlogd = executable('playlogd',

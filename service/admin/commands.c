@@ -125,6 +125,17 @@ static enum wire_code user(struct admin_plan *plan)
                     verifier.text, gamertag ? "gamertag" : NULL, gamertag);
 }
 
+static enum wire_code console_operator(struct admin_plan *plan)
+{
+    const char *access = plan->words[1];
+    if (access && strcmp(access, "full") != 0 && strcmp(access, "read-only") != 0)
+        return PLAN_REFUSE(plan, CODE_INVALID_ARGUMENT, "ACCESS must be \"full\" or \"read-only\"");
+    struct password_verifier verifier;
+    REQUIRE(read_verifier(plan, &verifier));
+    return PLAN_ADD(plan, plan->command->operation, "name", plan->words[0], "verifier",
+                    verifier.text, access ? "value" : NULL, access);
+}
+
 static enum wire_code recreate_user(struct admin_plan *plan)
 {
     struct password_verifier verifier;
@@ -368,6 +379,12 @@ const struct admin_command admin_commands[] = {
      .operation = "admin.close-report", .prepare = close_report},
     {"actions", "[ACCOUNT]", "Lists what operators have done, and why",
      .run = list_actions, .show = show_listing, .options = TAKES(LIMIT) | TAKES(START)},
+    {"operator", "NAME [ACCESS]", "Lets someone use the console; the password is on standard input",
+     .operation = "admin.operator", .prepare = console_operator},
+    {"operator-remove", "NAME", "Takes the console away from them",
+     .operation = "admin.operator-remove", .arguments = {"name"}},
+    {"operators", "", "Lists the console's operators",
+     .operation = "admin.operators", .show = show_listing},
     {"inspect", "", "Counts accounts, titles, access tokens and awards",
      .operation = "admin.inspect", .show = show_counts, RELEASED},
     {"avatar", "ACCOUNT ACTION [BODY]", "Changes an avatar, by \"set\", \"random\" or \"clear\"",

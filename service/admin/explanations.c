@@ -13,6 +13,8 @@ static const struct {
     enum wire_code code;
     const char *text;
 } fixed_explanations[] = {
+    {"admin.operator-remove", CODE_NOT_FOUND,
+     "there is no such operator; \"operators\" lists them"},
     {"admin.title", CODE_CONFLICT, "a title has this id already; \"provision\" updates one"},
     {"admin.achievement", CODE_CONFLICT,
      "the title has an achievement of this key already; \"provision\" changes one"},

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define LOOPBACK "127.0.0.1"
 #define DEFAULT_PORT 47831
 #define DEFAULT_LOG_FORMAT "human"
 
@@ -38,6 +37,10 @@ static const struct daemon_flag general_flags[] = {
      NUMBER(diagnostics_port, 0, UINT16_MAX)},
     {"--diagnostics-listen", "ADDRESS", "A loopback address for them (" LOOPBACK ")",
      TEXT(diagnostics_listen)},
+    {"--console-port", "N", "Serve the operators' web console there",
+     NUMBER(console_port, 0, UINT16_MAX)},
+    {"--console-listen", "ADDRESS", "Serve it on this address with TLS, not on " LOOPBACK " without",
+     TEXT(console_listen)},
     {"--log-format", "human|json", "How lines are printed (" DEFAULT_LOG_FORMAT ")",
      TEXT(log_format)},
     {"--help", NULL, "Print this help", SWITCH(shows_help)},
@@ -127,6 +130,8 @@ static playlog_result check_settings(struct daemon_settings *settings, playlog_e
     if (settings->diagnostics_listen && settings->diagnostics_port == NO_PORT)
         return fail(error, PLAYLOG_INVALID_ARGUMENT,
                     "--diagnostics-listen needs --diagnostics-port");
+    if (settings->console_listen && settings->console_port == NO_PORT)
+        return fail(error, PLAYLOG_INVALID_ARGUMENT, "--console-listen needs --console-port");
     if (!proxies_parse(span_of(settings->proxy_list), &settings->proxies))
         return fail(error, PLAYLOG_INVALID_ARGUMENT,
                     "--trusted-proxies takes up to %d numeric addresses or ranges, as in "
@@ -142,6 +147,7 @@ playlog_result flags_parse(char **arguments, struct daemon_settings *settings, p
         .listen = LOOPBACK,
         .port = DEFAULT_PORT,
         .diagnostics_port = NO_PORT,
+        .console_port = NO_PORT,
         .log_format = DEFAULT_LOG_FORMAT,
         .server = DEFAULT_TRANSPORT_LIMITS,
         .rules = DEFAULT_RULE_LIMITS,

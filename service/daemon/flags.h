@@ -10,6 +10,7 @@
 #include <stddef.h>
 
 #define NO_PORT UINT32_MAX
+#define LOOPBACK "127.0.0.1"
 
 /* A text is NULL if it has no default and was not given. */
 struct daemon_settings {
@@ -23,6 +24,8 @@ struct daemon_settings {
     struct trusted_proxies proxies;
     uint32_t diagnostics_port; /* It is NO_PORT if the flag was not given. */
     const char *diagnostics_listen;
+    uint32_t console_port; /* It is NO_PORT if the flag was not given. */
+    const char *console_listen;
     const char *log_format;
     bool logs_json;
     bool shows_help;

@@ -3,6 +3,7 @@
 #include "io/log/serving.h"
 #include "io/system.h"
 #include "io/system/program/memory.h"
+#include "service/console/console.h"
 #include "service/daemon/output.h"
 #include "service/transport/net/stream.h"
 #include "service/transport/server.h"
@@ -18,9 +19,13 @@ struct daemon {
     playlog_error error;
     union socket_address address;
     union socket_address diagnostics_address;
+    union socket_address console_address;
     struct http_server server;
+    struct console *console; /* It is NULL unless it was asked for. */
+    struct console_health health;
     struct server_metrics reported;
     struct event *triggers[4];
+    struct event *health_timer;
 };
 
 /* Each step of starting returns the code of its failure, or NULL. This also sets the cause. */
@@ -47,10 +52,12 @@ static void reload(evutil_socket_t signal, short what, void *context)
     (void)what;
     struct daemon *daemon = context;
     if (daemon->settings.is_insecure) return;
-    if (load_certificate(daemon) == PLAYLOG_OK)
-        print_reload(&daemon->settings);
-    else
+    if (load_certificate(daemon) != PLAYLOG_OK) {
         print_reload_failure(&daemon->settings, daemon->error.message);
+        return;
+    }
+    if (daemon->console) console_set_tls(daemon->console, daemon->server.tls);
+    print_reload(&daemon->settings);
 }
 
 static void report(evutil_socket_t none, short what, void *context)
@@ -105,6 +112,63 @@ static const char *check_diagnostics(struct daemon *daemon)
     return fail_start(daemon, "DIAGNOSTICS_BIND_REFUSED", "diagnostics are only for loopback");
 }
 
+static const char *check_console(struct daemon *daemon)
+{
+    const struct daemon_settings *settings = &daemon->settings;
+    if (!address_parse(settings->console_listen ? settings->console_listen : LOOPBACK,
+                       (uint16_t)settings->console_port, &daemon->console_address))
+        return fail_start(daemon, OTHER_START_FAILURE, "--console-listen takes a numeric address");
+    if (!settings->is_insecure || address_is_loopback(&daemon->console_address)) return NULL;
+    return fail_start(daemon, "CONSOLE_BIND_REFUSED",
+                      "beyond loopback, the console needs --cert and --key");
+}
+
+static void report_problem(struct daemon *daemon, const char *event, const playlog_error *problem)
+{
+    print_problem(&daemon->settings, event, problem->message);
+    console_health_note_problem(&daemon->health, problem);
+}
+
+static void report_refold_failure(void *daemon, const playlog_error *problem)
+{
+    report_problem(daemon, "refold_failed", problem);
+}
+
+static void report_store_problem(void *daemon, const playlog_error *problem)
+{
+    report_problem(daemon, "store_problem", problem);
+}
+
+static void report_console_problem(void *daemon, const playlog_error *problem)
+{
+    report_problem(daemon, "console_problem", problem);
+}
+
+static void note_health(evutil_socket_t none, short what, void *context)
+{
+    (void)none;
+    (void)what;
+    struct daemon *daemon = context;
+    console_health_note_metrics(&daemon->health, &daemon->server.metrics);
+}
+
+static playlog_result open_console(struct daemon *daemon)
+{
+    const struct daemon_settings *settings = &daemon->settings;
+    daemon->health_timer = event_new(daemon->server.loop, -1, EV_PERSIST, note_health, daemon);
+    if (!daemon->health_timer ||
+        event_add(daemon->health_timer, &(struct timeval){.tv_sec = 1}) != 0)
+        return fail_no_memory(&daemon->error);
+    console_health_note_metrics(&daemon->health, &daemon->server.metrics);
+    struct console_options options = {.store = settings->database,
+                                      .address = &daemon->console_address,
+                                      .tls = settings->console_listen ? daemon->server.tls : NULL,
+                                      .proxies = &settings->proxies,
+                                      .health = &daemon->health,
+                                      .reporter = {report_console_problem, daemon}};
+    return console_open(&options, &daemon->console, &daemon->error);
+}
+
 static playlog_result listen_and_serve(struct daemon *daemon)
 {
     const struct daemon_settings *settings = &daemon->settings;
@@ -115,20 +179,14 @@ static playlog_result listen_and_serve(struct daemon *daemon)
     if (has_diagnostics)
         TRY(listener_open(server, SURFACE_DIAGNOSTICS, &daemon->diagnostics_address,
                           &daemon->error));
+    if (settings->console_port != NO_PORT) TRY(open_console(daemon));
     print_listening(settings, address_port(&daemon->address));
     if (has_diagnostics)
         print_diagnostics_listening(settings, address_port(&daemon->diagnostics_address));
+    if (daemon->console)
+        print_console_listening(settings, address_port(&daemon->console_address),
+                                settings->console_listen && server->tls);
     return http_server_run(server, &daemon->error);
-}
-
-static void report_refold_failure(void *settings, const playlog_error *problem)
-{
-    print_problem(settings, "refold_failed", problem->message);
-}
-
-static void report_store_problem(void *settings, const playlog_error *problem)
-{
-    print_problem(settings, "store_problem", problem->message);
 }
 
 static const char *run_with_server(struct daemon *daemon)
@@ -136,24 +194,25 @@ static const char *run_with_server(struct daemon *daemon)
     if (!set_triggers(daemon)) return fail_start(daemon, OTHER_START_FAILURE, "out of memory");
     const char *failure = secure_service(daemon);
     if (!failure) failure = check_diagnostics(daemon);
+    if (!failure) failure = check_console(daemon);
     if (failure) return failure;
 
     struct http_server *server = &daemon->server;
     server->proxies = daemon->settings.proxies;
-    struct request_queue_options options = {
-        .store = daemon->settings.database,
-        .limits = daemon->settings.rules,
-        .wake = http_server_wake,
-        .context = server,
-        .store_reporter = {report_store_problem, &daemon->settings},
-        .refold_reporter = {report_refold_failure, &daemon->settings}};
+    struct request_queue_options options = {.store = daemon->settings.database,
+                                            .limits = daemon->settings.rules,
+                                            .wake = http_server_wake,
+                                            .context = server,
+                                            .store_reporter = {report_store_problem, daemon},
+                                            .refold_reporter = {report_refold_failure, daemon}};
     playlog_result result = request_queue_open(&options, &server->queue, &daemon->error);
     if (result == PLAYLOG_NEWER_FORMAT) return "UNSUPPORTED_DATABASE_VERSION";
     if (result == PLAYLOG_NOT_AVAILABLE) return "DATABASE_IN_USE";
-    if (result == PLAYLOG_DAMAGED) report_store_problem(&daemon->settings, &daemon->error);
+    if (result == PLAYLOG_DAMAGED) report_store_problem(daemon, &daemon->error);
     if (result != PLAYLOG_OK) return "INTERNAL_ERROR";
 
     result = listen_and_serve(daemon);
+    console_close(daemon->console);
     request_queue_close(server->queue);
     return result == PLAYLOG_OK ? NULL : OTHER_START_FAILURE;
 }
@@ -166,6 +225,7 @@ static const char *run_with_lock(struct daemon *daemon)
     for (size_t i = 0; i < COUNT_OF(daemon->triggers); i++) {
         if (daemon->triggers[i]) event_free(daemon->triggers[i]);
     }
+    if (daemon->health_timer) event_free(daemon->health_timer);
     http_server_close(&daemon->server);
     return failure;
 }
@@ -217,7 +277,7 @@ static const char *run(struct daemon *daemon, char **arguments)
 
 int main(int count, char **arguments)
 {
-    static struct daemon daemon;
+    static struct daemon daemon = {.health.lock = MUTEX_INITIALIZER};
     memory_limit_reserves();
     const char *failure = run(&daemon, count > 0 ? arguments + 1 : arguments);
     if (!failure) return EXIT_SUCCESS;

@@ -84,6 +84,19 @@ void print_diagnostics_listening(const struct daemon_settings *settings, uint16_
                settings->diagnostics_listen, port);
 }
 
+void print_console_listening(const struct daemon_settings *settings, uint16_t port, bool has_tls)
+{
+    const char *address = settings->console_listen ? settings->console_listen : LOOPBACK;
+    bool is_ipv6 = strchr(address, ':') != NULL;
+    struct buffer line = {0};
+    struct json_writer json = begin_record(&line, "info", "console_listening");
+    json_put_text(json_key(&json, "address"), address);
+    json_put_uint(json_key(&json, "port"), port);
+    json_put_bool(json_key(&json, "tls"), has_tls);
+    print_line(settings, stdout, &json, "playlog console listening on %s://%s%s%s:%u",
+               has_tls ? "https" : "http", is_ipv6 ? "[" : "", address, is_ipv6 ? "]" : "", port);
+}
+
 static int compare_code_names(const void *a, const void *b)
 {
     return strcmp(code_name(*(const enum wire_code *)a), code_name(*(const enum wire_code *)b));

@@ -15,6 +15,7 @@ void print_start_failure(const struct daemon_settings *settings, const char *cod
 /* These announce that a port is open. */
 void print_listening(const struct daemon_settings *settings, uint16_t port);
 void print_diagnostics_listening(const struct daemon_settings *settings, uint16_t port);
+void print_console_listening(const struct daemon_settings *settings, uint16_t port, bool has_tls);
 
 /* Prints the responses and refusals since `before`, and the connections that are open now. */
 void print_statistics(const struct daemon_settings *settings, const struct server_metrics *now,

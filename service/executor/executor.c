@@ -381,18 +381,34 @@ bool executor_would_read_unsaved(const struct executor *executor)
     return false;
 }
 
-playlog_result executor_transact(struct executor *executor, executor_work *work, void *context,
-                                 playlog_error *error)
+/* Replaces a state that is stale, or that a refold has overtaken. */
+static playlog_result renew_state(struct executor *executor, playlog_error *error)
 {
-    assert(!executor->transaction && !executor_has_written(executor));
     if (executor->is_stale)
         TRY(load(executor, &(struct history){.log = executor->log, .uses_snapshots = true}, error));
     if (poll_refolder(executor)) {
-        /* The transaction folds the few events that the new state lacks. */
+        /* The caller folds the few events that the new state lacks. */
         refolder_swap(&executor->refolder, &executor->state);
         refolder_discard(&executor->refolder);
         executor->is_provisional = false;
     }
+    return PLAYLOG_OK;
+}
+
+playlog_result executor_follow(struct executor *executor, playlog_error *error)
+{
+    assert(!executor->transaction);
+    TRY(renew_state(executor, error));
+    TRY(history_fold(&(struct history){.log = executor->log}, LOG_END, &executor->state, error));
+    refold_if_outdated(executor);
+    return PLAYLOG_OK;
+}
+
+playlog_result executor_transact(struct executor *executor, executor_work *work, void *context,
+                                 playlog_error *error)
+{
+    assert(!executor->transaction && !executor_has_written(executor));
+    TRY(renew_state(executor, error));
     struct pending_work pending = {executor, work, context, error, .may_postpone = true};
     playlog_result result = settle_and_work(&pending);
     if (result == PLAYLOG_OK) {

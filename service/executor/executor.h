@@ -70,6 +70,9 @@ void executor_rebuild_index(const char *directory);
 /* Reads all usernames ahead of a transaction that needs one, so that others need not wait. */
 void executor_read_usernames(struct executor *executor);
 
+/* Folds what others have written, and takes a refold a step further, without the write lock. */
+playlog_result executor_follow(struct executor *executor, playlog_error *error);
+
 typedef void executor_work(struct executor *executor, void *context);
 
 /*

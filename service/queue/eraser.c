@@ -13,8 +13,7 @@ enum {
 
 #define RETRY_NS INT64_C(60000000000)
 
-/* An erasure deletes the snapshots, and without one the server would be slow to start. */
-static void replace_snapshot(struct log *log)
+void replace_snapshot(struct log *log)
 {
     struct history history = {.log = log, .uses_snapshots = true};
     struct state state = {0};

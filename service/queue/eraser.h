@@ -22,6 +22,9 @@ struct eraser {
     playlog_error failure;
 };
 
+/* Writes a snapshot after an erasure has deleted them, or the server would be slow to start. */
+void replace_snapshot(struct log *log);
+
 /* Begins a round if one is due, and reports the last one's failure. It never waits. */
 void eraser_poll(struct eraser *eraser, const struct dispatcher *dispatcher);
 

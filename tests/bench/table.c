@@ -2,6 +2,7 @@
 #include "tests/bench/table.h"
 
 #include "tests/bench/harness/trace.h"
+#include "tests/bench/server/console.h"
 #include "tests/bench/server/subjects.h"
 #include "tests/bench/subjects/subjects.h"
 
@@ -35,6 +36,9 @@
 #define INQUIRY(name, id)                                                                  \
     ROW(name "-10k", MS, UNDER(250), inquiry, .variant = INQUIRY_##id, .count = 10000),    \
     ROW(name "-10m", MS, WITHIN(5, "one fold"), inquiry, .variant = INQUIRY_##id, .count = 10000000)
+
+#define CONSOLE(name, id) \
+    ROW("console-" name, MS, UNDER(100), console_page, LONG_LOG, .variant = CONSOLE_##id)
 
 const struct benchmark benchmarks[] = {
     /* On the game's thread */
@@ -204,6 +208,21 @@ const struct benchmark benchmarks[] = {
     ROW("admin-import",          MS,    UNDER(5000), admin_import, MANY),
     ROW("sync-server-memory",    MIB,   WITHIN(1.1, "a hundredth"), sync_memory, .gamers = 10000,
                                         .count = 10000000),
+#endif
+
+#ifdef SERVER_PATH
+    /* The console */
+    CONSOLE("overview", OVERVIEW),
+    CONSOLE("search", SEARCH),
+    CONSOLE("player", PLAYER),
+    CONSOLE("board", BOARD),
+    CONSOLE("bounds", BOUNDS),
+    CONSOLE("achievements", ACHIEVEMENTS),
+    CONSOLE("reports", REPORTS),
+    CONSOLE("log", LOG),
+    ROW("console-bystander", US,    WITHIN(2, "no pages"), console_bystander, LONG_LOG),
+    ROW("console-start",     MS,    UNDER(15000), console_start, LONG_LOG),
+    ROW("console-memory",    BYTES, UNDER(80), console_memory, LONG_LOG),
 #endif
 
 #ifdef HAS_ONLINE

@@ -4,7 +4,9 @@ bench_server_sources = files(
   '../../service/support/posix/sockets.c',
   '../../service/support/posix/tls.c',
   'commands.c',
+  'console.c',
   'load.c',
+  'played_store.c',
   'players.c',
   'population.c',
   'servers.c',
@@ -14,6 +16,7 @@ bench_server_sources = files(
 bench_server = declare_dependency(
   sources: bench_server_sources,
   compile_args: ['-DSERVER_PATH="@0@"'.format(playlogd.full_path()),
+    '-DGLOWFLY_PATH="@0@/docs/examples/glowfly"'.format(meson.project_source_root()),
     '-DADMIN_PATH="@0@"'.format(playlog_admin.full_path())],
   dependencies: [wire_parsing, service_core, openssl, dependency('libevent_openssl')])
 if has_online

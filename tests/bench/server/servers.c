@@ -17,12 +17,14 @@
 #define OUTPUT "server.out"
 #define PLENTY "1000000000"
 
-static uint16_t await_port(pid_t process)
+uint16_t await_port(pid_t process, const char *path, uint32_t line_number)
 {
     for (;;) {
         char line[128] = "";
-        FILE *output = fopen(OUTPUT, "r");
-        bool has_line = output && fgets(line, sizeof line, output) && strchr(line, '\n');
+        FILE *output = fopen(path, "r");
+        bool has_line = output != NULL;
+        for (uint32_t i = 0; has_line && i < line_number; i++)
+            has_line = fgets(line, sizeof line, output) && strchr(line, '\n');
         if (output) (void)fclose(output);
         if (has_line) return (uint16_t)strtol(strrchr(line, ':') + 1, NULL, 10);
         if (process_has_failed(process)) die("playlogd did not start");
@@ -55,7 +57,7 @@ struct running playlogd_start_on(uint16_t port)
     /* clang-format on */
     file_remove(OUTPUT);
     pid_t process = process_start(arguments, OUTPUT);
-    return (struct running){process, await_port(process)};
+    return (struct running){process, await_port(process, OUTPUT, 1)};
 }
 
 void playlogd_stop(struct running server)

@@ -17,6 +17,9 @@ struct running playlogd_start(void);
 struct running playlogd_start_on(uint16_t port);
 void playlogd_stop(struct running server);
 
+/* Waits for a line of a server's output, counted from 1, and returns the port that it ends in. */
+uint16_t await_port(pid_t process, const char *path, uint32_t line_number);
+
 /* Starts the baseline, libevent's own TLS sending back what it gets. End it with process_kill. */
 struct running echo_start(void);
 
