@@ -45,7 +45,8 @@ static void run_envelope(struct span input)
 
 static void put_envelope(struct buffer *out)
 {
-    static const struct credentials kept = {{{ID, ID ID, ID, "Ivo", .player = 1}}, .count = 1};
+    static const struct credentials kept = {
+        {{ID, ID ID, ID, "Ivo", .player = 1}}, 1, {{{ID ID, ID, .gamertag = "Ivo"}}, 1}};
     put_quoted(out,
                "{'v':1,'id':'a','error':'OK','result':{'token':'" ID ID "','refreshToken':'" ID ID
                "','serverTime':100,'expires':3700,'refreshExpires':99999,"

@@ -16,8 +16,9 @@ static const struct {
     const char *name;
 } placeholders[] = {
     {'a', NULL},      {'b', NULL}, /* These are the tokens of Ada and Bob. */
-    {'t', "token"},   {'r', "refreshToken"}, {'u', "userId"},  {'e', "gameplay"}, {'s', "session"},
-    {'m', "machine"}, {'i', "invite"},       {'n', "message"}, {'p', "id"},
+    {'t', "token"},   {'r', "refreshToken"}, {'u', "userId"}, {'e', "gameplay"},
+    {'s', "session"}, {'m', "machine"},      {'i', "invite"}, {'n', "message"},
+    {'p', "id"},      {'x', "signIn"},       {'c', "codes"},
 };
 
 struct dialogue {
@@ -25,15 +26,17 @@ struct dialogue {
     char values[COUNT_OF(placeholders)][PROTOCOL_HASH_DIGITS + 1];
 };
 
+/* An array's items go by the array's name. */
 static void learn(struct dialogue *dialogue, const struct json *container)
 {
     for (const struct json *it = json_first(container); it; it = json_next(it)) {
+        struct span name = json_name(json_is(container, JSON_ARRAY) ? container : it);
         learn(dialogue, it);
         if (!json_is(it, JSON_STRING) || json_text(it).size == 0 ||
             json_text(it).size > PROTOCOL_HASH_DIGITS)
             continue;
         for (size_t i = 0; i < COUNT_OF(placeholders); i++) {
-            if (placeholders[i].name && span_equal(json_name(it), span_of(placeholders[i].name)))
+            if (placeholders[i].name && span_equal(name, span_of(placeholders[i].name)))
                 memcpy(dialogue->values[i], json_text(it).data, json_text(it).size + 1);
         }
     }
@@ -126,6 +129,8 @@ static void open_dialogue(struct dialogue *dialogue)
     command(box, "admin.leaderboard",
             "{'key':'k','mode':1,'ascending':false,'aggregation':'latest','arbitrated':true,"
             "'columns':{}}");
+    command(box, "admin.sign-up", "{'policy':'open'}");
+    command(box, "admin.bar-name", "{'name':'rude'}");
     sign_in(dialogue, "Ada", 0);
     sign_in(dialogue, "Bob", 1);
 }
@@ -146,9 +151,10 @@ static void run_requests(struct span input)
     "'maxGamers':4,'privateSlots':1,'allowJoinInProgress':false," \
     "'properties':[1,null,null,null,null,null,null,null]"
 #define SESSION "00112233445566778899aabbccddeeff"
+#define OTHER_ID "ffeeddccbbaa99887766554433221100"
 #define TICKS "639355968000000000"
 
-/* Every kind of argument that the wire has is in one of these. */
+/* Every kind of argument that the wire has is in one of these, but for a studio's token. */
 /* clang-format off */
 static const char *const sample_lines[] = {
     ASK(1, a, "friends.add", "'gamertag':'Bob'"),
@@ -196,6 +202,18 @@ static const char *const sample_lines[] = {
     ASK(29, a, "playlog.boards", "'start':0"),
     ASK(30, a, "playlog.board", "'key':'k','mode':0,'start':0,'size':5,'friends':true,'seasonsAgo':0"),
     ASK(31, b, "auth.refresh", "'refreshToken':'$r'"),
+    ASK(32, t, "playlog.checkSignUp", "'gamertag':'Cy'"),
+    ASK(33, t, "playlog.signUp", "'machineKey':'" SESSION SESSION "','gamertag':'Cy'"),
+    ASK(34, t, "playlog.resume", "'machineKey':'" SESSION SESSION "'"),
+    ASK(35, t, "playlog.setGamertag", "'gamertag':'Di'"),
+    ASK(36, t, "playlog.setLogin", "'username':'di','newPassword':'password'"),
+    ASK(37, t, "playlog.makeRecoveryCodes", "'password':'password'"),
+    ASK(38, t, "playlog.makeLinkCode", ""),
+    ASK(39, t, "playlog.redeemCode", "'machineKey':'" SESSION OTHER_ID "','code':'$c'"),
+    ASK(40, t, "playlog.account", ""),
+    ASK(41, t, "playlog.endSignIn", "'signIn':'$x'"),
+    ASK(42, a, "playlog.export", "'start':0"),
+    ASK(43, t, "playlog.deleteAccount", "'password':'password'"),
 };
 /* clang-format on */
 

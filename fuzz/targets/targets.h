@@ -33,6 +33,7 @@ extern const struct fuzz_target served_target;
 extern const struct fuzz_target reply_target;
 extern const struct fuzz_target machines_target;
 extern const struct fuzz_target envelope_target;
+extern const struct fuzz_target id_token_target;
 extern const struct fuzz_target voice_target;
 
 /* Ends in NULL. */

@@ -6,6 +6,7 @@
 #include "io/system.h"
 #include "io/system/program/terminal.h"
 #include "service/admin/import.h"
+#include "service/admin/token_keys.h"
 #include "service/admin/views.h"
 #include "service/executor/passwords.h"
 #include "service/rules/progress/progress.h"
@@ -67,6 +68,14 @@ static enum wire_code with_input(struct admin_plan *plan)
 {
     struct span input = read_input();
     return explain_bad_input(plan, input, plan_add(plan, plan->command->operation, input));
+}
+
+static enum wire_code with_token(struct admin_plan *plan)
+{
+    struct span token = read_input();
+    REQUIRE(plan_add(plan, NULL, span_of("{}")));
+    put_bytes(&plan_last(plan)->bytes, token.data, token.size);
+    return plan_last(plan)->bytes.failed ? CODE_INTERNAL_ERROR : CODE_OK;
 }
 
 static bool takes_member(const struct server_operation *operation, struct span name)
@@ -288,6 +297,11 @@ static void show_values(const struct json *result, struct buffer *output)
         put_line(output, json_text(member));
 }
 
+static void show_codes(const struct json *result, struct buffer *output)
+{
+    show_values(json_member(result, "codes"), output);
+}
+
 /* A terminal gets labels, and a script gets the bare numbers. */
 static void show_counts(const struct json *result, struct buffer *output)
 {
@@ -338,6 +352,20 @@ const struct admin_command admin_commands[] = {
      .operation = "admin.reset-earned", RELEASED},
     {"sign-up", "TITLE POLICY", "Makes sign-up \"open\" to any player, or \"closed\"",
      .operation = "admin.sign-up", .arguments = {NULL, "policy"}},
+    {"sign-up-rules", "TITLE", "Shows its policy, its token keys, and the reserved and barred names",
+     .operation = "admin.sign-up-rules", .show = show_listing},
+    {"reserve-name", "NAME", "Keeps players from taking the name",
+     .operation = "admin.reserve-name", .arguments = {"name"}},
+    {"bar-name", "WORD", "Keeps players from any name that contains the word",
+     .operation = "admin.bar-name", .arguments = {"name"}},
+    {"release-name", "NAME", "Undoes either of those",
+     .operation = "admin.release-name", .arguments = {"name"}},
+    {"token-key", "TITLE ISSUER FILE", "Trusts the issuer's tokens that have this public key, and prints it",
+     .operation = "admin.token-key", .prepare = prepare_token_key, .show = show_values},
+    {"token-key-remove", "TITLE KEY", "Stops trusting that key",
+     .operation = "admin.token-key-remove", .arguments = {NULL, "key"}},
+    {"check-token", "TITLE", "Prints the subject of the token on standard input, or why it is refused",
+     .prepare = with_token, .run = check_token, .show = show_values},
     {"accounts", "", "Lists the accounts, newest first",
      .run = list_accounts, .show = show_listing, .options = TAKES(LIMIT) | TAKES(START)},
     {"search", "TEXT", "Lists the accounts whose gamertag or username starts with the text",
@@ -352,6 +380,8 @@ const struct admin_command admin_commands[] = {
      .operation = "admin.user", .prepare = recreate_user, .show = show_values},
     {"password", "ACCOUNT", "Sets the password on standard input, and signs out",
      .operation = "admin.password", .prepare = user, RELEASED},
+    {"recovery-code", "ACCOUNT", "Prints a recovery code for the player, in place of their others",
+     .operation = "admin.recovery-code", .arguments = {"username"}, .show = show_codes},
     {"privilege", "ACCOUNT NAME VALUE", "Sets a privilege",
      .operation = "admin.privilege", .arguments = {"username", "name", "value"}, RELEASED},
     {"game-defaults", "ACCOUNT", "Sets the game defaults on standard input",

@@ -40,6 +40,18 @@ static const struct {
     {"admin.grant", CODE_CONFLICT, "the account has that achievement already"},
     {"admin.close-report", CODE_NOT_FOUND, "no report has that number; \"reports\" lists them"},
     {"admin.close-report", CODE_INVALID_STATE, "that report is closed already"},
+    {"admin.password", CODE_INVALID_STATE,
+     "the account has no username; \"recovery-code\" lets its player in"},
+    {"admin.reserve-name", CODE_INVALID_ARGUMENT, "a name needs a letter or a digit"},
+    {"admin.bar-name", CODE_INVALID_ARGUMENT, "a word needs a letter or a digit"},
+    {"admin.release-name", CODE_INVALID_ARGUMENT, "a name needs a letter or a digit"},
+    {"admin.reserve-name", CODE_LIMIT_EXCEEDED, "4096 names are reserved or barred already"},
+    {"admin.bar-name", CODE_LIMIT_EXCEEDED, "4096 names are reserved or barred already"},
+    {"admin.release-name", CODE_NOT_FOUND,
+     "that name is not reserved or barred; \"sign-up-rules\" lists those that are"},
+    {"admin.token-key", CODE_LIMIT_EXCEEDED, "a title has at most 8 keys; remove an old one"},
+    {"admin.token-key-remove", CODE_NOT_FOUND,
+     "the title has no such key; \"sign-up-rules\" lists its keys"},
     {"admin.picture", CODE_NOT_FOUND, "no image has this hash; import one with \"asset\""},
     {"admin.avatar", CODE_NOT_FOUND,
      "there is no avatar catalog; import one with \"avatar-catalog\""},
@@ -83,13 +95,11 @@ static void explain_parameter(struct admin_plan *plan, const struct operation_pa
     else if (it->kind == KIND_INT)
         EXPLAIN(plan, "%s must be a whole number from %" PRId64 " to %" PRId64, name, it->min,
                 it->max);
-    else if (it->kind == KIND_HEX && it->max != PROTOCOL_HASH_DIGITS)
-        EXPLAIN(plan, "%s must be %" PRId64 " lower-case hex digits", name, it->max);
-    else if (it->kind == KIND_TEXT)
+    else if (it->kind == KIND_TEXT || it->kind == KIND_PRIVATE)
         EXPLAIN(plan, "%s must be a text of %" PRId64 " to %" PRId64 " bytes", name, it->min,
                 it->max);
-    else if (it->kind == KIND_HEX && it->max == PROTOCOL_ID_DIGITS)
-        EXPLAIN(plan, "%s must be %d lower-case hex digits", name, PROTOCOL_ID_DIGITS);
+    else if (it->kind == KIND_HEX && it->name != ARG_hash)
+        EXPLAIN(plan, "%s must be %" PRId64 " lower-case hex digits", name, it->max);
     else if (it->kind < COUNT_OF(kind_rules) && kind_rules[it->kind])
         EXPLAIN(plan, "%s must be %s", name, kind_rules[it->kind]);
     else

@@ -80,6 +80,13 @@ static uint64_t count_awards(const struct executor *executor)
     return count;
 }
 
+/* The index finds a name in any case. */
+static gamer_id find_exactly(const struct names *gamers, struct span gamertag)
+{
+    gamer_id gamer = names_find(gamers, gamertag);
+    return span_equal(names_get(gamers, gamer), gamertag) ? gamer : 0;
+}
+
 static int64_t answer_query(void *owner, enum environment_query query, uint64_t number,
                             struct span id)
 {
@@ -107,7 +114,7 @@ static int64_t answer_query(void *owner, enum environment_query query, uint64_t 
     case QUERY_HAS_TEXT:
         return executor_read_note(executor, number).size > 0;
     case QUERY_NAME_HOLDER:
-        return names_find(&executor->state.gamers, texts[ARG_gamertag]);
+        return find_exactly(&executor->state.gamers, texts[ARG_gamertag]);
     case QUERY_SAME_NAME:
         return span_equal_ignoring_case(names_get(&executor->state.gamers, (gamer_id)number),
                                         texts[ARG_gamertag]);

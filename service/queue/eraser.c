@@ -3,6 +3,7 @@
 #include "engine/corrections/forget.h"
 #include "io/system.h"
 #include "io/system/program/memory.h"
+#include "service/corrections/copies.h"
 
 #include <stdlib.h>
 
@@ -23,13 +24,27 @@ void replace_snapshot(struct log *log)
     state_free(&state);
 }
 
+/* A restore leaves the store that it has replaced beside this one. */
+static void clean_copies(struct eraser *eraser, const char *gamertag)
+{
+    struct locations locations = {0};
+    playlog_error error;
+    if (path_format(&locations.store, &error, "%s", log_directory(eraser->log)) != PLAYLOG_OK ||
+        forget_in_copies(&locations, true, gamertag, &(bool){false}, NULL, &error) != PLAYLOG_OK)
+        error_format(&eraser->copy_problem, error.result, "a player has deleted their account; %s",
+                     error.message);
+}
+
 /* A name leaves the side table last, so an erasure is unfinished for as long as it is there. */
 static playlog_result finish_if_needed(struct eraser *eraser, struct names *side_table)
 {
     TRY(log_read_gamers(eraser->log, 0, side_table, &eraser->failure));
     bool is_needed = false;
-    for (uint32_t i = 0; i < eraser->erased.count; i++)
-        is_needed |= names_get(side_table, eraser->erased.items[i]).size > 0;
+    for (uint32_t i = 0; i < eraser->erased.count; i++) {
+        struct span gamertag = names_get(side_table, eraser->erased.items[i]);
+        if (gamertag.size > 0) clean_copies(eraser, gamertag.data);
+        is_needed |= gamertag.size > 0;
+    }
     if (!is_needed) return PLAYLOG_OK;
     TRY(finish_erasures(eraser->log, &(struct erasures){0}, &eraser->failure));
     replace_snapshot(eraser->log);
@@ -49,14 +64,20 @@ static void *run(void *argument)
     return NULL;
 }
 
-static void retry_later(struct eraser *eraser, const struct problem_reporter *reporter)
+static void report(const struct dispatcher *dispatcher, const playlog_error *problem)
+{
+    const struct problem_reporter *reporter = &dispatcher->store_reporter;
+    if (reporter->report) reporter->report(reporter->context, problem);
+}
+
+static void retry_later(struct eraser *eraser, const struct dispatcher *dispatcher)
 {
     playlog_error problem;
     error_format(&problem, eraser->failure.result,
                  "a deleted account's text is still in the store's files; trying again in a "
                  "minute: %s",
                  eraser->failure.message);
-    if (reporter->report) reporter->report(reporter->context, &problem);
+    report(dispatcher, &problem);
     eraser->is_due = true;
     eraser->next_round_ns = clock_steady_ns() + RETRY_NS;
 }
@@ -70,6 +91,7 @@ static playlog_result start_round(struct eraser *eraser, const struct executor *
     for (uint32_t i = 0; i < state->erased.count; i++)
         array_push(&eraser->erased, state->erased.items[i]);
     eraser->log = executor->log;
+    eraser->copy_problem.result = PLAYLOG_OK;
     atomic_store(&eraser->is_done, false);
     return thread_start(&eraser->thread, run, eraser, &eraser->failure);
 }
@@ -81,14 +103,15 @@ void eraser_poll(struct eraser *eraser, const struct dispatcher *dispatcher)
         thread_join(&eraser->thread);
         eraser->has_thread = false;
         eraser->next_round_ns = clock_steady_ns() + PAUSE_PER_ROUND * eraser->took_ns;
-        if (eraser->failure.result != PLAYLOG_OK) retry_later(eraser, &dispatcher->store_reporter);
+        if (eraser->copy_problem.result != PLAYLOG_OK) report(dispatcher, &eraser->copy_problem);
+        if (eraser->failure.result != PLAYLOG_OK) retry_later(eraser, dispatcher);
     }
     if (!eraser->is_due || dispatcher->executor.is_stale ||
         clock_steady_ns() < eraser->next_round_ns)
         return;
     eraser->is_due = false;
     eraser->has_thread = start_round(eraser, &dispatcher->executor) == PLAYLOG_OK;
-    if (!eraser->has_thread) retry_later(eraser, &dispatcher->store_reporter);
+    if (!eraser->has_thread) retry_later(eraser, dispatcher);
 }
 
 void eraser_close(struct eraser *eraser)

@@ -20,6 +20,7 @@ struct eraser {
     ARRAY(gamer_id) erased;
     int64_t took_ns;
     playlog_error failure;
+    playlog_error copy_problem; /* The operator must deal with it, so it causes no other round. */
 };
 
 /* Writes a snapshot after an erasure has deleted them, or the server would be slow to start. */

@@ -311,6 +311,8 @@ Test(own_account, a_renamed_account_keeps_its_progress_and_its_outbox_on_each_ma
     assert_text(game_earned(&second.game, second.game.gamer), "first;second;");
     player_close(&second);
     assert_contains(tool_output("audit", "Moss", "--store", player_store(&second)), "second");
+    tool_output("bundle", "-o", "renamed", "--store", player_store(&second));
+    assert_contains(tool_output("replay", "renamed"), "is identical");
 }
 
 Test(own_account, the_export_has_every_page)

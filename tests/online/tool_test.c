@@ -135,3 +135,37 @@ Test(online_tool, a_line_for_an_account_that_the_server_has_signed_out_says_why)
     assert_contains(answer, "Pell was signed out: the account has been banned");
     cr_assert_eq(end_conversation(&run), 1);
 }
+
+Test(online_tool, it_signs_up_and_looks_after_an_account)
+{
+    configure_tool();
+    admin("sign-up", GAME, "open");
+    const char *out = run_lines(0, "{'op':'signUp','gamertag':'Wren'}\n"
+                                   "{'op':'award','gamertag':'Wren','key':'first'}\n"
+                                   "{'op':'setGamertag','gamertag':'Wren','newGamertag':'Moss'}\n"
+                                   "{'op':'exportAccount','gamertag':'Moss'}\n"
+                                   "{'op':'makeRecoveryCodes','gamertag':'Moss'}\n")
+                          ->out;
+    assert_contains(out, "{\"kind\":\"award\",\"title\":\"" GAME "\",\"key\":\"first\"");
+    const char *code = string_at(json_of(span_of(strstr(out, "{\"line\":5"))), "result.codes.0");
+
+    out = run_lines(1, text("{'op':'signIn','code':'%s'}\n"
+                            "{'op':'setLogin','gamertag':'Moss','username':'moss',"
+                            "'newPassword':'" PLAYER_PASSWORD "'}\n"
+                            "{'op':'endSignIn','gamertag':'Moss'}\n"
+                            "{'op':'getAccount','gamertag':'Moss'}\n"
+                            "{'op':'signIn','token':'no.such.token'}\n"
+                            "{'op':'signIn','code':'%s'\n",
+                            code, code))
+              ->out;
+    assert_contains(out, "{\"line\":1,\"ok\":true,\"result\":{\"gamertag\":\"Moss\"}}");
+    assert_contains(out, "\"username\":\"moss\",\"hasPassword\":true");
+    assert_contains(out, "{\"line\":5,\"ok\":false,\"error\":\"AUTHENTICATION_FAILED\"");
+    cr_expect(!strstr(out, "\"signUp\"") && !strstr(out, code), "%s", out);
+    assert_contains(run_tool_expecting(0, WORDS("replay", "--store", "tool"))->out, "is identical");
+    assert_keeps_no("tool", code);
+
+    run_lines(0, SIGN_IN("moss") "{'op':'deleteAccount','gamertag':'Moss',"
+                                 "'password':'" PLAYER_PASSWORD "'}\n");
+    assert_contains(run_lines(1, SIGN_IN("moss"))->out, "AUTHENTICATION_FAILED");
+}

@@ -71,8 +71,8 @@ Test(descriptions, the_servers_pages_have_their_flags_and_commands)
 Test(descriptions, bash_completes_the_servers_flags_and_commands)
 {
     cr_expect_str_eq(offered("playlogd --port 0 --log-format "), "human json ");
-    cr_expect_str_eq(offered("playlog-admin store re"),
-                     "recreate-user reset-earned reset-online revoke-user ");
+    cr_expect_str_eq(offered("playlog-admin store res"),
+                     "reserve-name reset-earned reset-online reset-player ");
     cr_expect_str_eq(offered("playlog-admin store ban ann "), "boards ");
 }
 #endif

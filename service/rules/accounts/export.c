@@ -92,6 +92,20 @@ static void put_messages(struct export_page *page, const char *kind, struct walk
     }
 }
 
+/* Reports about the player are other people's words, and are left out. */
+static void put_reports(struct export_page *page)
+{
+    struct request_context *context = page->context;
+    const struct player_report_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(context->tables, player_report, from, .gamer = context->caller)) {
+        if (!begin_item(page, "reportSent")) continue;
+        result_gamertag(context, "gamertag", it->other);
+        put_note(context, "text", it->note);
+        json_put_int(result_key(context, "created"), it->created);
+        end_item(page);
+    }
+}
+
 static void put_people(struct export_page *page)
 {
     struct request_context *context = page->context;
@@ -111,6 +125,7 @@ static void put_people(struct export_page *page)
     const struct review_event *review = NULL;
     FOR_EACH_ROW (review, SOME_ROWS(tables, review, from, .gamer = gamer))
         put_gamer(page, review->avoids ? "avoided" : "preferred", review->other);
+    put_reports(page);
     put_messages(page, "messageReceived", SOME_ROWS(tables, message, to, .gamer = gamer));
     put_messages(page, "messageSent", SOME_ROWS(tables, message, from, .sender = gamer));
 }

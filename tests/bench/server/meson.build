@@ -3,6 +3,7 @@ bench_server_sources = files(
   '../../service/support/posix/certificate.c',
   '../../service/support/posix/sockets.c',
   '../../service/support/posix/tls.c',
+  'accounts.c',
   'commands.c',
   'console.c',
   'load.c',

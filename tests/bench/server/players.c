@@ -34,8 +34,7 @@ static void end_request(struct buffer *body)
     put_bytes(body, "}}", 2);
 }
 
-/* `start` runs up to the first of the digits. */
-static void copy_digits(char *to, size_t count, struct span body, const char *start)
+void copy_digits(char *to, size_t count, struct span body, const char *start)
 {
     size_t at = span_find(body, span_of(start));
     if (at == SIZE_MAX || body.size - at < strlen(start) + count) die("an answer lacks %s", start);

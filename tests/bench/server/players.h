@@ -43,6 +43,9 @@ struct load players_scoring(struct players *players, uint16_t port);
 /* Returns a load that only reads pages of the board, each around a random gamer. */
 struct load players_paging(struct players *players, uint16_t port);
 
+/* Copies digits from an answer. `start` runs up to the first of them. */
+void copy_digits(char *to, size_t count, struct span body, const char *start);
+
 /* Opens an event channel, and waits for its welcome. */
 struct raw_connection players_open_channel(const struct players *players, uint32_t index,
                                            uint16_t port);

@@ -49,6 +49,8 @@ struct running playlogd_start_on(uint16_t port)
         "--new-connections-per-minute", PLENTY,
         "--requests-per-connection", PLENTY,
         "--sign-ins-per-minute", PLENTY,
+        "--sign-ups-per-hour", PLENTY,
+        "--title-sign-ups-per-hour", PLENTY,
         "--request-ids-per-account", PLENTY,
         "--event-channels-per-account", PLENTY,
         "--idle-timeout-ms", PLENTY, /* The idle channels answer no pings. */

@@ -28,6 +28,10 @@ measurement measure_voice_delay; /* It is from a sound's capture until it is han
 measurement measure_voice_update; /* It is the 99th percentile, while all the others talk. */
 measurement measure_voice_loss;   /* It counts the frames that are lost while everyone talks. */
 
+/* These are in accounts.c. */
+measurement measure_sign_up;       /* Its baseline is a store of ten accounts. */
+measurement measure_deletion_wait; /* It is the slowest request until an erasure is finished. */
+
 /* These are in commands.c. A command's baseline is the same on a store of ten accounts. */
 enum command_variant {
     COMMANDS_ALONE,

@@ -1,4 +1,7 @@
 test_sources += files(
+  'accounts/given_accounts.c',
+  'accounts/id_tokens_test.c',
+  'accounts/sign_up_test.c',
   'admin_test.c',
   'avatars_test.c',
   'clock_test.c',
