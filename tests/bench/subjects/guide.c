@@ -173,7 +173,7 @@ void measure_guide_image(struct trial *trial)
 static void press(playlog_client *client, playlog_key key)
 {
     host_press_key(client, key);
-    MUST(playlog_update(client));
+    playlog_update(client);
 }
 
 /* Randomising changes each picture of the section. */
