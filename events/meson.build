@@ -10,6 +10,7 @@ pure_sources += files(
   'event.c',
   'event_buffer.c',
   'language.c',
+  'match_rules.c',
   'presence.c',
   'protocol.c',
   'remote_names.c',

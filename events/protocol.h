@@ -82,6 +82,16 @@ enum {
     PROTOCOL_RELAY_QUEUE_MAX = 64, /* The relay queues this many frames for one machine. */
 };
 
+/* The id of an account, a match, a machine or an epoch. */
+struct wire_id {
+    char text[PROTOCOL_ID_DIGITS + 1];
+};
+
+static inline bool wire_id_equal(const struct wire_id *a, const struct wire_id *b)
+{
+    return strcmp(a->text, b->text) == 0;
+}
+
 /* clang-format off */
 /* The server's response to `hello` lists these, in this order. */
 #define PROTOCOL_CAPABILITIES(CAPABILITY)                                                          \

@@ -7,6 +7,7 @@ impure_sources += files(
 )
 subdir('files')
 subdir('json')
+subdir('lan')
 subdir('lmdb')
 subdir('log')
 subdir('net')

@@ -23,6 +23,9 @@ test_sources = test_support + files('support/avatar_catalog.c', 'support/random_
 if has_pictures
   test_sources += files('support/pictures.c', 'support/shipped.c')
 endif
+foreach name : ['duel', 'game', 'ghost', 'night', 'start']
+  test_sources += files('../docs/examples/glowfly' / name + '.c')
+endforeach
 test_arguments = [
   '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   '-DLINUX_TOOL_PATH="@0@/replay/playlog"'.format(linux_build),
@@ -40,6 +43,9 @@ if is_windows
 else
   subdir('fuzz')
   subdir('faults')
+  if has_lan
+    subdir('lan')
+  endif
   subdir('manual')
   subdir('package')
   subdir('simulator')

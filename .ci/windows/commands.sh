@@ -26,7 +26,7 @@ configure_for_windows() {
         printf "[properties]\nlinux_build = '%s'\n" "$PWD/build/server" >build/windows/tests.ini
     configure windows/playlog --cross-file build/windows/prefix/cross.ini \
         --cross-file build/windows/tests.ini --buildtype=release --werror --prefix=/ --libdir=lib \
-        -Drenderer=enabled -Donline=enabled -Dvoice=enabled -Dtests=enabled \
+        -Drenderer=enabled -Donline=enabled -Dlan=enabled -Dvoice=enabled -Dtests=enabled \
         -Dserver=disabled -Dsdl2=disabled -Dkeyring=disabled
 }
 

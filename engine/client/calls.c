@@ -103,6 +103,8 @@ playlog_result client_begin_remote(playlog_client *client, struct input *call,
     struct operation *operation = start(client, client->session.sequence, then);
     operation->completion.object = object;
     operation->awaits_answer = true;
+    operation->is_on_lan =
+        call->event.type == EVENT_match_request && is_lan_request(&call->event.match_request);
     operation->kind = kind;
     return PLAYLOG_OK;
 }

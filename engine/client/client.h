@@ -65,9 +65,10 @@ struct playlog_client {
     struct {
         struct packet_queues queues;
         struct buffer received;
-        struct buffer piece; /* one record of the data tape */
+        struct buffer traffic; /* as playlog_get_traffic records it */
+        struct buffer piece;   /* one record of the data tape */
         uint64_t update;
-        uint64_t calls; /* So many sends and receives have been made in that update. */
+        uint64_t calls; /* So many sends and reads have been made in that update. */
     } packets;
 
     struct voice_link voice_link;

@@ -11,10 +11,13 @@ static void destroy(playlog_client *client)
         free(client->due.items[i].explanation);
     overlay_free(client);
     proving_free(client);
+    lan_free(client->live.lan);
     online_free(client->online);
+    match_client_free(&client->live.match);
     client_free_voice(client);
     packet_queues_clear(&client->packets.queues);
     buffer_free(&client->packets.received);
+    buffer_free(&client->packets.traffic);
     buffer_free(&client->packets.piece);
     free(client->due.items);
     free(client->subscriptions.items);

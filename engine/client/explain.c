@@ -213,6 +213,8 @@ void explain_operation(playlog_client *client, const struct operation *operation
         error_format(&client->error, result, "%s",
                      client->playback ? "the recorded session could not save its bundle"
                                       : client->live.bundle_error.message);
+    else if (operation->is_on_lan)
+        lan_explain(client->live.lan, result, &client->error);
     else if (operation->awaits_answer || operation->code != CODE_OK)
         online_explain(client->online, operation->awaits_answer ? operation->kind : CALL_COUNT,
                        result, operation->code, &client->error);

@@ -148,7 +148,8 @@ void client_announce(playlog_client *client, const struct due_callback *due)
         if (it.kind == PLAYLOG_NOTICE_MEMBER_JOINED) client->members_announced = it.member;
         if (it.kind == PLAYLOG_NOTICE_GAME_STARTED) client->games_announced++;
         if (it.kind == PLAYLOG_NOTICE_PROBLEM)
-            it.message = "the server has refused a change to the match, which stays as it was";
+            it.message =
+                "the server or the host has refused a change to the match, which stays as it was";
         break;
     case NOTICE_AWARDED:
         announce_award(client, notice);

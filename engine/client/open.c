@@ -118,6 +118,8 @@ static playlog_result read_environment(playlog_client *client, struct opening *o
     remember_default_store(client, options->app_name);
     TRY(find_title(client, options));
     TRY(read_configuration(client, opening));
+    client->live.title_on_lan = lan_title_of(
+        span_of(options->app_name ? options->app_name : opening->configuration.game_id));
     if (uses_profiles(client, options) && !(options->flags & PLAYLOG_NO_AUTO_SIGN_IN))
         TRY(auto_sign_in_read(&client->live.auto_sign_in, error));
 
@@ -282,6 +284,7 @@ static playlog_result open_client(playlog_client *client, const playlog_options 
     if (bundle) return open_replay(client, &opening, bundle);
 
     client->driver = &live_driver;
+    client->live.match.setup = live_match_setup(client);
     client->live.clock = given->clock;
     client->live.clock_user = given->clock_user;
     playlog_result result = read_environment(client, &opening);

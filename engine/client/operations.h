@@ -18,6 +18,7 @@ struct operation {
     enum service_call kind; /* It is set if the call awaits an answer. */
     enum wire_code code;    /* The server has refused the call with this code. */
     bool awaits_answer;
+    bool is_on_lan; /* That answer comes from the LAN. */
     bool is_bundle;
     bool is_repeat;   /* It waits for an event that an earlier call made. */
     bool is_kept;     /* The game has its id, and has yet to end it with playlog_wait. */

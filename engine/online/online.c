@@ -35,7 +35,8 @@ void online_free(struct online *online)
 {
     if (!online) return;
     outbox_finish_sign_outs(online, true);
-    peers_clear(&online->match); /* Voice stops using the connection. */
+    if (online->match.is_open)
+        peers_clear(online->setup.match); /* Voice stops using the connection. */
     connection_close(online->connection);
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
         account_free(&online->accounts[player]);
@@ -43,7 +44,6 @@ void online_free(struct online *online)
         decoded_free(&online->requests.all.items[i].rows);
     free(online->requests.all.items);
     buffer_free(&online->requests.arguments);
-    free(online->match.peers.items);
     free(online);
 }
 
@@ -57,14 +57,8 @@ struct account_state *online_account(struct online *online, uint32_t seat)
 
 playlog_result online_submit_input(struct online *online, struct input *input)
 {
-    struct session *session = online->session;
-    if (!session->remote->is_arriving) {
-        online->setup.read_clock(online->setup.context);
-        TRY(session_submit(session, &(struct input){.event.type = EVENT_arrival}).result);
-    }
-    if (input->gamertag.size > 0)
-        event_set_gamer(&input->event, session_gamer(session, input->gamertag));
-    return session_submit(session, input).result;
+    if (!online->session->is_arriving) online->setup.read_clock(online->setup.context);
+    return arrival_submit(online->session, input);
 }
 
 static bool is_any_sender_working(const struct online *online)
@@ -112,33 +106,35 @@ static void poll_all(struct online *online)
     }
     outbox_finish_sign_outs(online, false);
     outbox_release_reads(online);
-    match_client_poll(online);
+    online_match_poll(online);
     postpone_if_late(online, false);
 }
 
 /* Returns false if memory is too short for the delivery. Nothing more may then arrive. */
 static bool end_arrival(struct online *online)
 {
-    if (online->session->remote->is_arriving) session_deliver(online->session);
-    return !online->session->remote->is_arriving;
+    if (online->session->is_arriving) session_deliver(online->session);
+    return !online->session->is_arriving;
 }
 
 void online_update(struct online *online)
 {
     if (!online) return;
     online->now_ns = clock_steady_ns();
+    online->setup.match->now_ns = online->now_ns;
     if (online->requests.has_unsent) requests_fail_unsent(online);
     while (end_arrival(online) && connection_has_response(online->connection)) {
         struct response *response = connection_take(online->connection);
         if (!response) break;
         if (!requests_handle(online, response)) {
-            match_client_handle_response(online, response);
+            online_match_handle_response(online, response);
             accounts_handle_response(online, response);
         }
         response_free(response);
         online->next_poll_ns = 0;
         if (clock_steady_ns() - online->now_ns > UPDATE_NS_MAX) break;
     }
+    if (online->match.is_open) online_poll_at(online, online->setup.match->polls_ns);
     if (online->now_ns >= online->next_poll_ns ||
         online->polled_sequence != online->session->sequence)
         poll_all(online);

@@ -8,7 +8,7 @@
 #ifndef ENGINE_ONLINE_ONLINE_H
 #define ENGINE_ONLINE_ONLINE_H
 
-#include "engine/session/match/packet_queues.h"
+#include "engine/matches/match_client.h"
 #include "engine/session/remote.h"
 #include "engine/views/views.h"
 #include "io/files/settings.h"
@@ -22,10 +22,10 @@ struct voice_link;
 struct online_setup {
     struct session *session;
     const struct transport *transport; /* NULL selects the one that this build has. */
-    struct packet_queues *packets;     /* Packets from other machines go here. */
-    struct voice_link *voice_link;     /* The relay carries its frames. */
-    const playlog_info *info;          /* It says where the store is, for the outbox's lock. */
-    const char *language;              /* The server's achievements are asked for in it. */
+    struct match_client *match;
+    struct voice_link *voice_link; /* The relay carries its frames. */
+    const playlog_info *info;      /* It says where the store is, for the outbox's lock. */
+    const char *language;          /* The server's achievements are asked for in it. */
     bool restores_sign_ins;
     bool reads_system_clock;
 
@@ -123,13 +123,6 @@ bool online_is_uploading(const struct online *online);
 void online_sign_out(struct online *online, uint32_t seat);
 void online_send_defaults(struct online *online, uint32_t seat);
 void online_leave_match(struct online *online);
-
-/*
- * Queues a packet from the member with the ordinal `from` to those on other machines that have a
- * bit in `to`. Errors, after which it goes to nobody: PLAYLOG_QUEUE_FULL, PLAYLOG_NO_MEMORY.
- */
-playlog_result online_send_packet(struct online *online, uint32_t from, uint32_t to,
-                                  playlog_delivery delivery, struct span data);
 
 /* These return what is in no event: the file or text that is being delivered, and an account's. */
 struct span online_picture(const struct online *online);

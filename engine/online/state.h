@@ -3,7 +3,7 @@
 #define ENGINE_ONLINE_STATE_H
 
 #include "engine/online/avatars.h"
-#include "engine/online/matches/match_client.h"
+#include "engine/online/matches/online_match.h"
 #include "engine/online/online.h"
 #include "engine/online/progress/sender.h"
 #include "engine/online/requests.h"
@@ -65,7 +65,7 @@ struct online {
     struct leaving_account leaving[PLAYLOG_PLAYERS_MAX];
     struct ban ban;
     struct machine_clock clock;
-    struct match_client match;
+    struct online_match match;
     struct online_requests requests;
     int64_t now_ns;
     int64_t next_poll_ns;

@@ -141,9 +141,8 @@ static playlog_result run_data(struct rerun *rerun, const struct step *step, str
 static playlog_result run_delivery(struct rerun *rerun, const struct delivery_event *it,
                                    bool is_update_removed, bool is_last)
 {
-    const struct remote *remote = rerun->session.remote;
     rerun->owes_arrival = false;
-    if (!is_update_removed || (remote && remote->is_arriving))
+    if (!is_update_removed || rerun->session.is_arriving)
         return deliver(rerun, it->through, is_last);
     rerun->owed_through = it->through;
     return PLAYLOG_OK;

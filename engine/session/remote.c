@@ -22,7 +22,6 @@ void remote_free(struct remote *remote)
     if (!remote) return;
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++)
         forget_answers(remote, player);
-    buffer_free(&remote->incoming.bytes);
     buffer_free(&remote->replaced.bytes);
     free(remote->unanswered.items);
     free(remote);
@@ -184,6 +183,24 @@ static playlog_result decide_sign_in(const struct session *session, int32_t want
     return PLAYLOG_PLAYER_TAKEN;
 }
 
+playlog_result arrival_submit(struct session *session, struct input *input)
+{
+    playlog_result result = PLAYLOG_OK;
+    if (!session->is_arriving)
+        result = session_submit(session, &(struct input){.event.type = EVENT_arrival}).result;
+    if (result != PLAYLOG_OK) return result;
+    if (input->gamertag.size > 0)
+        event_set_gamer(&input->event, session_gamer(session, input->gamertag));
+    return session_submit(session, input).result;
+}
+
+/* These come from a LAN too, and so need no service. */
+static bool may_come_from_lan(const struct event *event)
+{
+    return event->type == EVENT_arrival || event->type == EVENT_match_row ||
+           event->type == EVENT_member_row || event->type == EVENT_round_trip_row;
+}
+
 playlog_result remote_decide(const struct session *session, struct event *event)
 {
     if (event->type == EVENT_gamertag_change &&
@@ -191,7 +208,8 @@ playlog_result remote_decide(const struct session *session, struct event *event)
         return PLAYLOG_INVALID_OPERATION;
     if (event->type == EVENT_account_sign_in)
         return decide_sign_in(session, event->account_sign_in.wanted_player);
-    if ((event->type == EVENT_going_online) == (session->remote != NULL))
+    if (!may_come_from_lan(event) &&
+        (event->type == EVENT_going_online) == (session->remote != NULL))
         return PLAYLOG_INVALID_OPERATION;
     if (event->type == EVENT_arrival) event->arrival.turn = session->turn;
     if (event->type == EVENT_postponement)
@@ -205,23 +223,22 @@ static bool take_row(struct session *session, const struct input *made)
 {
     struct event row = made->event;
     uint32_t name_id = event_gamer(&row) ? names_intern(&session->gamertags, made->gamertag) : 0;
-    session->remote->has_kept_rows |= row.type == EVENT_kept_rows;
+    if (row.type == EVENT_kept_rows) session->remote->has_kept_rows = true;
     row.time = 0;
     row.update = 0;
     event_set_gamer(&row, name_id);
     return (name_id != 0 || event_gamer(&made->event) == 0) &&
-           encoder_put(&session->remote->incoming, &row);
+           encoder_put(&session->incoming, &row);
 }
 
 /* Puts the rows that were kept in place of the events that stand for them. */
 static bool restore_kept_rows(struct session *session, const struct answer_event *answer)
 {
-    struct remote *remote = session->remote;
     struct decoder earlier = remote_rows(session, answer->seat, (enum service_call)answer->request);
     struct encoder whole = {0};
     bool had_memory = true;
     struct event row;
-    for (struct decoder rows = decoder_of(buffer_span(&remote->incoming.bytes));
+    for (struct decoder rows = decoder_of(buffer_span(&session->incoming.bytes));
          had_memory && decoder_next(&rows, &row);) {
         if (row.type != EVENT_kept_rows) {
             had_memory = encoder_put(&whole, &row);
@@ -232,8 +249,8 @@ static bool restore_kept_rows(struct session *session, const struct answer_event
              i++)
             had_memory = had_memory && (i < run.dropped || encoder_put(&whole, &row));
     }
-    buffer_free(had_memory ? &remote->incoming.bytes : &whole.bytes);
-    if (had_memory) remote->incoming = whole;
+    buffer_free(had_memory ? &session->incoming.bytes : &whole.bytes);
+    if (had_memory) session->incoming = whole;
     return had_memory;
 }
 
@@ -251,21 +268,17 @@ bool remote_prepare(struct session *session, const struct input *made)
     if (made->event.type == EVENT_answer && session->remote->has_kept_rows &&
         !restore_kept_rows(session, &made->event.answer))
         return false;
-    return array_reserve(&session->notices, session->remote->unanswered.count + 2);
+    return !session->remote ||
+           array_reserve(&session->notices, session->remote->unanswered.count + 2);
 }
 
-static void keep_rows(struct remote *remote, struct latest_answer *latest)
+static void keep_rows(struct session *session, struct latest_answer *latest)
 {
+    struct remote *remote = session->remote;
     struct encoder spare = remote->replaced;
     remote->replaced = latest->rows;
-    latest->rows = remote->incoming;
-    remote->incoming = spare;
-}
-
-static void drop_incoming(struct remote *remote)
-{
-    encoder_reset(&remote->incoming);
-    remote->has_kept_rows = false;
+    latest->rows = session->incoming;
+    session->incoming = spare;
 }
 
 static void fold_answer(struct session *session, const struct answer_event *it)
@@ -280,9 +293,10 @@ static void fold_answer(struct session *session, const struct answer_event *it)
         latest->outcome = it->outcome;
         latest->code = (enum wire_code)it->code;
         latest->has_succeeded |= it->outcome == PLAYLOG_OK;
-        if (it->has_rows) keep_rows(remote, latest);
+        if (it->has_rows) keep_rows(session, latest);
     }
-    drop_incoming(remote);
+    encoder_reset(&session->incoming);
+    remote->has_kept_rows = false;
 
     if (latest && it->has_rows && service_calls[it->request].notice_key)
         session_notify(session, (struct notice){NOTICE_SOCIAL, .social = {it->seat, it->request}});
@@ -344,13 +358,10 @@ void remote_fold(struct session *session, const struct input *made)
         remote->signing_in++;
         break;
     case EVENT_arrival:
-        remote->is_arriving = true;
         remote->sign_out_reason = PLAYLOG_REASON_UNKNOWN;
-        session->has_folded_facts = true; /* This makes a delivery due, which ends the arrival. */
         break;
     case EVENT_delivery:
-        remote->is_arriving = false;
-        drop_incoming(remote);
+        remote->has_kept_rows = false;
         break;
     case EVENT_answer:
         fold_answer(session, &event->answer);

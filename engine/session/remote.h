@@ -15,12 +15,10 @@ struct latest_answer {
 struct remote {
     bool is_reachable;
     bool allows_profiles; /* Local profiles may sign in beside accounts. */
-    bool is_arriving;     /* An `arrival` has been recorded, and its delivery has not. */
     playlog_ticks clock_error;
     playlog_sign_out_reason sign_out_reason; /* for the sign-outs of that arrival */
     struct latest_answer latest[PLAYLOG_PLAYERS_MAX][CALL_COUNT];
-    struct encoder incoming; /* the rows of the next answer */
-    bool has_kept_rows;      /* There is a `kept_rows` among them. */
+    bool has_kept_rows;      /* There is a `kept_rows` among the incoming rows. */
     struct encoder replaced; /* The last answer replaced these rows, if it had any. */
     uint32_t signing_in;     /* So many sign-ins have no answer yet. */
     /* From `unanswered_first` on, these are in the outbox, and their calls wait for receipts. */
@@ -67,7 +65,7 @@ static inline playlog_ticks remote_now(const struct session *session)
 static inline playlog_sign_out_reason remote_sign_out_reason(const struct session *session)
 {
     const struct remote *remote = session->remote;
-    return remote && remote->is_arriving ? remote->sign_out_reason : PLAYLOG_REASON_PLAYER;
+    return remote && session->is_arriving ? remote->sign_out_reason : PLAYLOG_REASON_PLAYER;
 }
 
 /* Returns the gamertag that a row names. No NUL follows it. */
@@ -95,6 +93,9 @@ playlog_privileges seat_privileges(const struct session *session, uint32_t seat)
 
 /* Returns the `account_preferences` event that would leave an account's preferences as they are. */
 struct event seat_preferences(const struct session *session, uint32_t seat);
+
+/* Submits an input as part of an arrival. The id of its gamer, if it names one, is filled in. */
+playlog_result arrival_submit(struct session *session, struct input *input);
 
 /* The rest is for session.c and decide.c. */
 

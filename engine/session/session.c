@@ -25,6 +25,7 @@ void session_free(struct session *session)
     remote_free(session->remote);
     matches_free(session->matches);
     voice_state_free(session->voice);
+    buffer_free(&session->incoming.bytes);
     free(session->pending.items);
     keyed_index_free(&session->asked_award_keys);
     free(session->asked_awards.items);
@@ -259,6 +260,12 @@ static void fold_avatar(struct session *session, const struct input *made)
     roster_fold(&session->roster, &made->event, made->gamertag);
 }
 
+static void fold_arrival(struct session *session)
+{
+    session->is_arriving = true;
+    session->has_folded_facts = true; /* This makes a delivery due, which ends the arrival. */
+}
+
 static void fold_bundle_end(struct session *session, const struct bundle_end_event *it)
 {
     struct completion_notice done = {session->bundle_call, .result = it->outcome};
@@ -319,6 +326,8 @@ static void fold(struct session *session, const struct input *made)
         break;
     case EVENT_delivery:
         session->has_folded_facts = false;
+        session->is_arriving = false;
+        encoder_reset(&session->incoming);
         learn_gamer_ids(session);
         if (session->has_stale_stats) stat_buffers_recount(session);
         break;
@@ -409,6 +418,7 @@ struct submit_result session_submit(struct session *session, struct input *input
                          event->type == EVENT_account_sign_in || event->type == EVENT_bundle_call;
     submitted.awaits = awaits_answer ? session->sequence : pending.sequence;
     fold(session, input);
+    if (event->type == EVENT_arrival) fold_arrival(session);
     if (session->remote) remote_fold(session, input);
     if (session->matches) match_fold(session, event);
     if (session->voice) voice_fold(session, event);

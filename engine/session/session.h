@@ -139,6 +139,9 @@ struct session {
     struct matches *matches;               /* It is NULL until there is a match or an invitation. */
     struct voice_state *voice;             /* It is NULL until the game makes a call about voice. */
 
+    bool is_arriving;        /* An `arrival` has been recorded, and its delivery has not. */
+    struct encoder incoming; /* the rows of the next answer, from a server or a LAN */
+
     uint64_t bundle_call; /* The call with this sequence number waits for its bundle, unless 0. */
     bool has_erased_seat; /* The driver has yet to sign out a gamer who has been erased. */
     bool is_auto_signing_in;

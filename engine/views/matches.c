@@ -1,5 +1,6 @@
-/* The open match, as a game reads it. */
+/* The open match, and those that a search has found, as a game reads them. */
 #include "engine/session/match/match.h"
+#include "engine/session/remote.h"
 #include "engine/views/views.h"
 
 #include "engine/views/block.h"
@@ -47,6 +48,8 @@ static void build_match(struct block *block, const void *context)
         .is_host = match_is_hosted_here(session),
         .is_everyone_ready = sets.all != 0 && sets.ready == sets.all,
         .members = members,
+        .simulated_latency_ms = match->simulated.latency_ms,
+        .simulated_loss = (float)match->simulated.loss_per_million / SIMULATED_LOSS_MAX,
     };
     it.id = block_text(block, span_of(match->id));
     it.options = put_options(block, session);
@@ -71,4 +74,51 @@ static void build_match(struct block *block, const void *context)
 playlog_match *view_match(const struct session *session)
 {
     return block_build(build_match, session);
+}
+
+struct search_rows {
+    const struct session *session;
+    const struct encoder *rows;
+};
+
+static const playlog_listing *put_listing(struct block *block, const struct session *session,
+                                          const struct event *row, uint32_t round_trip_us)
+{
+    const struct match_row_event *found = &row->match_row;
+    struct match_settings settings = SETTINGS_OF(found);
+    playlog_listing it = {.gamers = found->gamers,
+                          .open_public_slots = found->open_public_slots,
+                          .open_private_slots = found->open_private_slots,
+                          .properties_set = settings.properties_set,
+                          .round_trip_us = round_trip_us};
+    memcpy(it.properties, settings.properties, sizeof it.properties);
+    it.id = block_text(block, found->id);
+    it.host_gamertag = block_text(block, row_gamertag(session, row));
+    return block_copy(block, &it, sizeof it);
+}
+
+static void build_listings(struct block *block, const void *context)
+{
+    const struct search_rows *search = context;
+    playlog_listings *head = block_take(block, 1, sizeof *head);
+    const playlog_listing **items = block_take(block, search->rows->count, sizeof(void *));
+    uint32_t count = 0;
+    uint32_t round_trip_us = 0;
+    struct event row;
+    for (struct decoder rows = decoder_of(buffer_span(&search->rows->bytes));
+         decoder_next(&rows, &row);) {
+        if (row.type == EVENT_round_trip_row) round_trip_us = row.round_trip_row.microseconds;
+        if (row.type != EVENT_match_row) continue;
+        const playlog_listing *item = put_listing(block, search->session, &row, round_trip_us);
+        if (items) items[count++] = item;
+    }
+    if (head) *head = (playlog_listings){count, items};
+}
+
+playlog_listings *view_listings(const struct session *session, uint32_t seat)
+{
+    struct search_rows search = {session, &remote_latest(session, seat, CALL_FIND_MATCHES)->rows};
+    if (session->matches && session->matches->has_lan_listings)
+        search.rows = &session->matches->lan_listings;
+    return block_build(build_listings, &search);
 }

@@ -100,27 +100,6 @@ playlog_messages *view_messages(const struct session *session, uint32_t seat,
                                                     EVENT_message_row, put_message, texts});
 }
 
-static const void *put_listing(struct block *block, const struct listed *listed,
-                               const struct event *row)
-{
-    const struct match_row_event *found = &row->match_row;
-    struct match_settings settings = SETTINGS_OF(found);
-    playlog_listing it = {.gamers = found->gamers,
-                          .open_public_slots = found->open_public_slots,
-                          .open_private_slots = found->open_private_slots,
-                          .properties_set = settings.properties_set};
-    memcpy(it.properties, settings.properties, sizeof it.properties);
-    it.id = block_text(block, found->id);
-    it.host_gamertag = block_text(block, row_gamertag(listed->session, row));
-    return block_copy(block, &it, sizeof it);
-}
-
-playlog_listings *view_listings(const struct session *session, uint32_t seat)
-{
-    return block_build(build_list, &(struct listed){session, seat, CALL_FIND_MATCHES,
-                                                    EVENT_match_row, put_listing, NULL});
-}
-
 static const void *put_invitation(struct block *block, const struct listed *listed,
                                   const struct event *row)
 {

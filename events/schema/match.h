@@ -3,7 +3,7 @@
  *
  * A `member` numbers a gamer's stay in a match within the session; games know it as a
  * playlog_member. `properties` are a varint with a bit for each that is set, then those values.
- * What a server's directory says comes as the rows of an answer. Packets are never in the log.
+ * What a directory says comes as the rows of an answer. Packets are never in the log.
  */
 #ifndef EVENTS_SCHEMA_MATCH_H
 #define EVENTS_SCHEMA_MATCH_H
@@ -35,6 +35,14 @@
     /* Another machine has said something, or the connection has changed. */                       \
     EVENT(123, match_signal, MATCH, INPUT, SESSION,                                                \
           FIELD(match_step, step) FIELD(u32, value) FIELD(result, outcome))                        \
+    /* The game has what this machine sends delayed, and some of it lost. */                       \
+    EVENT(510, match_simulation, MATCH, CALL, SESSION,                                             \
+          FIELD(u32, latency_ms) FIELD(u32, loss_per_million))                                     \
+    /* It is what an `answer` is, from a LAN instead of a server. Its rows come first. */          \
+    EVENT(511, lan_answer, MATCH, INPUT, SESSION,                                                  \
+          FIELD(u32, seat) FIELD(service_call, request) FIELD(u64, call) FIELD(result, outcome))   \
+    /* It holds for the matches that were found in the rows after it. */                           \
+    EVENT(512, round_trip_row, ROW, INPUT, SESSION, FIELD(u32, microseconds))                      \
     /* It is a match that was found, or the head of a roster. Its gamer is the host. */            \
     EVENT(121, match_row, ROW, INPUT, SESSION,                                                     \
           FIELD(gamer, gamer) FIELD(text, id) FIELD(u32, revision) FIELD(flag, is_ranked)          \

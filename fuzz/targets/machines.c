@@ -91,18 +91,14 @@ static void join(struct bench *bench)
                         "0") ","
                              "'hostMachine':" ID("0") ",'machine':" ID("2") ",'members':[" MEMBER(
                                  "Pell", "0") "," MEMBER("Wren", "1") "," MEMBER("Ivo", "2") "]}");
-    require(bench->online->match.peers.count == 2 && session_match(&client->session));
+    require(bench->client->live.match.peers.count == 2 && session_match(&client->session));
 }
 
 static void take_datagram(struct bench *bench, const struct peer *peer, struct span datagram)
 {
-    struct response response = {.kind = RESPONSE_DATAGRAM};
-    memcpy(response.machine, peer->address, sizeof response.machine);
-    put_bytes(&response.bytes, datagram.data, datagram.size);
     if (datagram.size > 0 && datagram.size <= PROTOCOL_DATAGRAM_SIZE_MAX)
-        peers_handle_datagram(bench->online, &response);
+        peers_handle_datagram(&bench->client->live.match, peer->address, datagram);
     session_deliver(&bench->client->session);
-    buffer_free(&response.bytes);
 }
 
 static void handle_message(struct bench *bench, const struct peer *peer, struct span message)
@@ -123,10 +119,11 @@ static void run_frame(struct bench *bench)
     playlog_client *client = bench->client;
     bench->frames++;
     bench->online->now_ns += FRAME_NS;
-    peers_poll(bench->online);
+    client->live.match.now_ns = bench->online->now_ns;
+    peers_poll(&client->live.match);
     session_deliver(&client->session);
-    for (uint32_t i = 0; i < bench->online->match.peers.count; i++) {
-        struct channel *channel = &bench->online->match.peers.items[i].channel;
+    for (uint32_t i = 0; i < bench->client->live.match.peers.count; i++) {
+        struct channel *channel = &bench->client->live.match.peers.items[i].channel;
         for (struct span it;
              (it = channel_emit(channel, bench->online->now_ns, CHANNEL_WINDOW_MAX)).size > 0;)
             require(it.size <= CHANNEL_DATAGRAM_MAX && channel->acknowledged <= channel->sent);
@@ -151,13 +148,13 @@ static void run_machines(struct span input)
     for (struct reader steps = reader_of(input); steps.left > 0;) {
         uint32_t byte = (uint32_t)get_fixed(&steps, 1);
         struct span bytes = get_span(&steps);
-        const struct peer *peer = &bench.online->match.peers.items[byte & 1];
+        const struct peer *peer = &client->live.match.peers.items[byte & 1];
         enum step step = (byte >> 1) % STEP_KINDS;
         if (step == STEP_DATAGRAM) take_datagram(&bench, peer, bytes);
         if (step == STEP_MESSAGE) handle_message(&bench, peer, bytes);
         if (step == STEP_FRAME) run_frame(&bench);
         if (step == STEP_SEND)
-            playlog_send(client, IVO, 1 + (byte & 1), byte >> 7, bytes.data, bytes.size);
+            playlog_send(client, IVO, 1 + (byte & 1), byte >> 6, bytes.data, bytes.size);
     }
     run_frame(&bench);
     require(client->session.sequence - events_before <=
@@ -165,6 +162,7 @@ static void run_machines(struct span input)
 
     client->online = NULL;
     online_free(bench.online);
+    client->live.match.network = NULL;
     require(replays_identically(client));
     playlog_close(client);
 }
@@ -185,6 +183,7 @@ static void put_game(struct buffer *out)
     put_step(out, STEP_FRAME, "", 0);
     put_step(out, STEP_MESSAGE, "\0\0\2go", 5);
     put_step(out, STEP_DATAGRAM, "\0\0\0\5\0\0\xffhi", 9);
+    put_step(out, STEP_DATAGRAM, "\0\0\0\7\6\x0f\0\0\xffhi\2\7\1\2\x08\1", 17);
     put_step(out, STEP_MESSAGE, "\4\5", 2);
     put_step(out, STEP_MESSAGE, "\5\5", 2);
 }

@@ -1,5 +1,6 @@
 fuzz_target_sources = files('avatars.c', 'calls.c', 'envelopes.c', 'files.c', 'id_token.c',
-  'machines.c', 'replies.c', 'server.c', 'steam.c', 'stored.c', 'targets.c', 'voice.c', 'wire.c')
+  'lan.c', 'machines.c', 'replies.c', 'server.c', 'steam.c', 'stored.c', 'targets.c', 'voice.c',
+  'wire.c')
 fuzz_target_sources += box_audit_sources
 fuzz_target_libraries = [wire_parsing, service_core]
 

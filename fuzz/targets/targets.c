@@ -13,29 +13,11 @@
 #include <stdlib.h>
 
 const struct fuzz_target *const fuzz_targets[] = {
-    &commits_target,
-    &segment_target,
-    &snapshot_target,
-    &bundle_target,
-    &json_target,
-    &files_target,
-    &import_target,
-    &steam_target,
-    &steam_list_target,
-    &calls_target,
-    &http_target,
-    &hello_target,
-    &frame_target,
-    &voice_target,
-    &requests_target,
-    &served_target,
-    &reply_target,
-    &machines_target,
-    &envelope_target,
-    &avatar_target,
-    &manifest_target,
-    &id_token_target,
-    NULL,
+    &commits_target,  &segment_target, &snapshot_target, &bundle_target,     &json_target,
+    &files_target,    &import_target,  &steam_target,    &steam_list_target, &calls_target,
+    &http_target,     &hello_target,   &frame_target,    &voice_target,      &requests_target,
+    &served_target,   &reply_target,   &machines_target, &discovery_target,  &lan_target,
+    &envelope_target, &avatar_target,  &manifest_target, &id_token_target,   NULL,
 };
 
 static playlog_error error;

@@ -32,6 +32,8 @@ extern const struct fuzz_target requests_target;
 extern const struct fuzz_target served_target;
 extern const struct fuzz_target reply_target;
 extern const struct fuzz_target machines_target;
+extern const struct fuzz_target discovery_target;
+extern const struct fuzz_target lan_target;
 extern const struct fuzz_target envelope_target;
 extern const struct fuzz_target id_token_target;
 extern const struct fuzz_target voice_target;

@@ -158,7 +158,8 @@ struct response {
     enum wire_code code;       /* the server's code, if there is no failure */
     const struct json *result; /* This is an object if the code is CODE_OK. It holds no token. */
     struct json_document document;
-    struct buffer bytes; /* a file or a datagram */
+    struct buffer bytes;   /* a file or a datagram */
+    int64_t round_trip_ns; /* The request's last attempt took this long. */
 
     char user_id[PROTOCOL_ID_DIGITS + 1];
     char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1];

@@ -86,6 +86,7 @@ static const char *const of_events[] = {
     [EVENT_guide_compose] = "playlog_show_compose",
     [EVENT_guide_invite] = "playlog_show_game_invite",
     [EVENT_match_change] = "playlog_change_match",
+    [EVENT_match_simulation] = "playlog_simulate_network",
     [EVENT_match_rating] = "playlog_match_rate",
 };
 

@@ -11,6 +11,12 @@ if is_variable('playlogd')
   subdir('server')
 endif
 
+bench_lan = []
+if has_lan
+  bench_lan = declare_dependency(compile_args: '-DHAS_LAN',
+    sources: files('../support/posix/namespace.c', 'subjects/lan.c'))
+endif
+
 fuzzed_game = executable('dig', '../../docs/examples/dig.c', dependencies: playlog)
 
 executable('bench',
@@ -46,4 +52,4 @@ executable('bench',
   'subjects/writes.c',
   c_args: ['-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
            '-DDIG_PATH="@0@"'.format(fuzzed_game.full_path())],
-  dependencies: [internals, peers, bench_server])
+  dependencies: [internals, peers, bench_server, bench_lan])

@@ -227,6 +227,12 @@ const struct benchmark benchmarks[] = {
     ROW("console-memory",    BYTES, UNDER(80), console_memory, LONG_LOG),
 #endif
 
+#ifdef HAS_LAN
+    /* Two games on a LAN */
+    ROW("lan-trip",            US, WITHIN(1.5, "bare ENet"), lan_trip, .variant = TRIP_RELIABLE, .count = 5000),
+    ROW("lan-trip-unreliable", US, WITHIN(1.5, "bare ENet"), lan_trip, .variant = TRIP_UNRELIABLE, .count = 5000),
+#endif
+
 #ifdef HAS_ONLINE
     /* A game and its server, over TLS on loopback */
     ROW("online-read",       US, WITHIN(1.3, "bare libcurl"), online_read, FEW, .count = 900),

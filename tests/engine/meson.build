@@ -19,6 +19,8 @@ test_sources += files(
   'replay_test.c',
   'sharing_test.c',
   'stats_test.c',
+  'traffic.c',
+  'traffic_test.c',
 )
 if not is_windows
   test_sources += files('changed_files_test.c', 'failed_writes_test.c')

@@ -32,7 +32,7 @@ static void record_dig(void)
     tool_output("bundle", "--app", "dig", "-o", "input.playlog");
 }
 
-/* The player names the firefly, seeks a duel if there is a server, and flies a night. */
+/* The player names the firefly, seeks a duel, and flies a night. */
 static void record_glowfly(void)
 {
     playlog_options options = PLAYLOG_OPTIONS("glowfly");

@@ -21,8 +21,8 @@ enum {
 static const char *const orders[][LAYERS_MAX + 1] = {
     {"events", "projections io", "engine", "guide service", "replay", "tests fuzz docs"},
     {"engine/session", "engine/views", "engine/names", "engine/history", "engine/replay",
-     "engine/online", "engine/voice", "engine/corrections", "engine/client", "engine/cna",
-     "engine/text", "engine/audit", "engine/recovery"},
+     "engine/matches", "engine/online engine/lan", "engine/voice", "engine/corrections",
+     "engine/client", "engine/cna", "engine/text", "engine/audit", "engine/recovery"},
     {"guide/screens", "guide/paint", "guide/view", "guide/host", "guide/sdl2"},
 };
 

@@ -45,6 +45,7 @@ void sandbox_enter(void)
     assert_ok(directory_create_scratch(&scratch, &error));
     assert_ok(path_resolve(scratch.text, &sandbox, &error));
     clear_variables();
+    cr_assert_eq(setenv("PLAYLOG_LAN", "0", 1), 0); /* Only a namespace of its own lifts this. */
     cr_assert(setenv("HOME", sandbox.text, 1) == 0 && chdir(sandbox.text) == 0);
 #ifdef _WIN32
     /* So that most of playlog's files have the same paths on both systems. */

@@ -1,6 +1,7 @@
 /*
  * Each test is a process of its own. sandbox_enter gives it a scratch directory as its working
- * directory and home, and clears every variable that could lead to the user's real data.
+ * directory and home, and clears every variable that could lead to the user's real data. It
+ * also keeps SystemLink off the machine's network; see tests/lan/network.h.
  */
 #ifndef TESTS_SUPPORT_SANDBOX_H
 #define TESTS_SUPPORT_SANDBOX_H

@@ -76,7 +76,7 @@ Test(windows_dll, it_needs_only_the_systems_libraries)
 {
     load();
     const char *const *allowed = WORDS("advapi32.dll", "bcrypt.dll", "crypt32.dll", "kernel32.dll",
-                                       "msvcrt.dll", "secur32.dll", "ws2_32.dll");
+                                       "msvcrt.dll", "secur32.dll", "winmm.dll", "ws2_32.dll");
     const IMAGE_IMPORT_DESCRIPTOR *import = table(IMAGE_DIRECTORY_ENTRY_IMPORT);
     cr_assert_neq(import->Name, 0);
     for (; import->Name; import++) {

@@ -12,7 +12,8 @@ enum {
 static playlog_match_options options_of(const struct duel *duel)
 {
     return (playlog_match_options){.size = sizeof(playlog_match_options),
-                                   .kind = PLAYLOG_MATCH_RANKED,
+                                   .kind = duel->is_ranked ? PLAYLOG_MATCH_RANKED
+                                                           : PLAYLOG_MATCH_SYSTEM_LINK,
                                    .gamers = {duel->gamer},
                                    .max_gamers = 2,
                                    .allow_host_migration = true};
@@ -25,7 +26,7 @@ static bool is_in_match(const struct duel *duel)
 
 static void begin_opening(struct duel *duel)
 {
-    *duel = (struct duel){duel->client, duel->gamer, .stage = DUEL_OPENING};
+    *duel = (struct duel){duel->client, duel->gamer, duel->is_ranked, .stage = DUEL_OPENING};
 }
 
 static void take_match(playlog_client *client, const playlog_completion *opened, void *user)
@@ -60,13 +61,6 @@ void duel_leave(struct duel *duel)
 {
     if (is_in_match(duel)) playlog_leave_match(duel->client);
     if (duel->stage != DUEL_OPENING) duel->stage = DUEL_NONE;
-}
-
-/* The match goes at once, or someone who seeks a duel would find it. */
-static void finish(struct duel *duel)
-{
-    playlog_leave_match(duel->client);
-    duel->stage = duel->stage == DUEL_FLYING ? DUEL_OVER : DUEL_NONE;
 }
 
 static void join_invited(struct duel *duel)
@@ -110,6 +104,14 @@ static void report(struct duel *duel, const playlog_notice *notice)
     if (standing.is_final) playlog_match_report(duel->client, notice->member, &rating);
 }
 
+/* The match goes at once, or someone who seeks a duel would find it. */
+static void finish(struct duel *duel)
+{
+    receive(duel);
+    playlog_leave_match(duel->client);
+    duel->stage = duel->stage == DUEL_FLYING ? DUEL_OVER : DUEL_NONE;
+}
+
 static void hear(playlog_client *client, const playlog_notice *notice, void *user)
 {
     (void)client;
@@ -128,10 +130,18 @@ static void hear(playlog_client *client, const playlog_notice *notice, void *use
         finish(duel);
 }
 
+static void take_gamer(struct duel *duel, playlog_client *client, playlog_gamer gamer)
+{
+    playlog_gamer_info info = {.size = sizeof info};
+    duel_leave(duel);
+    duel->gamer = gamer;
+    if (gamer && playlog_get_gamer(client, gamer, &info) == PLAYLOG_OK)
+        duel->is_ranked = info.is_online;
+}
+
 void duel_update(struct duel *duel, playlog_client *client, playlog_gamer gamer)
 {
-    if (gamer != duel->gamer) duel_leave(duel);
-    duel->gamer = gamer;
+    if (gamer != duel->gamer) take_gamer(duel, client, gamer);
     if (!duel->client) {
         duel->client = client;
         playlog_subscribe(client, hear, duel);

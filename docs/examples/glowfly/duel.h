@@ -1,4 +1,7 @@
-/* A Ranked match for two: each flies the same garden, and both machines report both scores. */
+/*
+ * A match for two, in which each flies the same garden. Accounts play it Ranked, and both machines
+ * report both scores. Local profiles play it on the local network.
+ */
 #ifndef GLOWFLY_DUEL_H
 #define GLOWFLY_DUEL_H
 
@@ -21,6 +24,7 @@ struct standing {
 struct duel {
     playlog_client *client;
     playlog_gamer gamer;
+    bool is_ranked;
     enum duel_stage stage;
     uint32_t seed;
     struct standing own;

@@ -53,7 +53,7 @@ static void take_leaders(playlog_client *client, const playlog_completion *read,
 
 static void read_leaders(struct game *game)
 {
-    const char *board = game->duel.stage >= DUEL_FLYING ? "duel" : "score";
+    const char *board = game->duel.is_ranked && game->duel.stage >= DUEL_FLYING ? "duel" : "score";
     playlog_query query = {.size = sizeof query, .board = board, .page_size = LEADERS_MAX};
     playlog_begin_read_board(game->client, &query, take_leaders, game, NULL);
 }
@@ -218,7 +218,7 @@ static void run_title(struct game *game, uint8_t pressed)
         playlog_show_sign_in(game->client, 1, false);
     else if (pressed & BUTTON_NAME)
         ask_for_name(game);
-    else if ((pressed & BUTTON_DUEL) && playlog_has_service(game->client))
+    else if (pressed & BUTTON_DUEL)
         duel_seek(&game->duel);
     else if (pressed & BUTTON_CONFIRM)
         begin_night(game);
@@ -226,8 +226,13 @@ static void run_title(struct game *game, uint8_t pressed)
 
 static void run_lobby(struct game *game, uint8_t pressed)
 {
-    if ((pressed & BUTTON_CONFIRM) && game->duel.stage == DUEL_WAITING)
-        playlog_show_game_invite(game->client, 0, NULL, 0);
+    bool is_asked = (pressed & BUTTON_CONFIRM) && game->duel.stage == DUEL_WAITING;
+    if (is_asked && !game->duel.is_ranked) {
+        duel_leave(&game->duel);
+        begin_night(game);
+        return;
+    }
+    if (is_asked) playlog_show_game_invite(game->client, 0, NULL, 0);
     if (pressed & BUTTON_BACK) duel_leave(&game->duel);
     if (game->duel.stage == DUEL_NONE) show(game, SCREEN_TITLE);
     if (game->duel.stage < DUEL_FLYING) return;
@@ -251,7 +256,7 @@ static void run_results(struct game *game, struct controls controls)
 {
     /* The duel's board changes once both machines have reported, and nobody is told. */
     bool is_read_due = game->screen_ticks % DUEL_BOARD_TICKS < controls.ticks;
-    if (game->duel.stage == DUEL_OVER && is_read_due) read_leaders(game);
+    if (game->duel.is_ranked && game->duel.stage == DUEL_OVER && is_read_due) read_leaders(game);
 
     uint8_t pressed = controls.pressed;
     if (game->screen_ticks < TICKS_PER_SECOND) return; /* A late dash must not skip them. */
@@ -295,7 +300,7 @@ void game_frame(struct game *game, struct controls controls)
     playlog_gamer gamer = playlog_player_gamer(game->client, 0);
     if (gamer != game->gamer) show(game, SCREEN_TITLE);
     game->gamer = gamer;
-    if (playlog_has_service(game->client)) follow_duel(game);
+    follow_duel(game);
 
     game->is_paused = playlog_guide_is_visible(game->client);
     if (game->is_paused) return;

@@ -153,12 +153,14 @@ static void draw_rival(const struct scene *scene, const struct duel *duel, float
                duel->rival.score, voice & PLAYLOG_VOICE_TALKING ? "  talking" : "");
 }
 
-static void draw_lobby(const struct scene *scene)
+static void draw_lobby(const struct scene *scene, const struct duel *duel)
 {
     brush_text(ink(scene, LIME, 2.5F, 1), middle, 190, 0.5F, "Waiting for a rival");
+    if (!duel->is_ranked)
+        brush_text(ink(scene, MIST, 1, 1), middle, 228, 0.5F, "Anyone on this network can join.");
     draw_firefly(scene, (SDL_FPoint){middle, 268 + 14 * wave(scene, 1.7F, 0)}, 1, 1);
-    brush_text(ink(scene, MIST, 0.85F, 1), middle, 385, 0.5F,
-               "Enter or A: invite a friend    Home: Guide    Esc or B: back");
+    brush_text(ink(scene, MIST, 0.85F, 1), middle, 385, 0.5F, "%s    Home: Guide    Esc or B: back",
+               duel->is_ranked ? "Enter or A: invite a friend" : "Enter or A: fly alone");
 }
 
 static void draw_ghost(const struct scene *scene, const struct ghost *ghost, int32_t tick)
@@ -217,8 +219,7 @@ static void draw_title(const struct scene *scene, const struct game *game)
     draw_bat(scene, (SDL_FPoint){800, 195 + 12 * wave(scene, 1.1F, 0)}, 0);
     if (game->gamer) brush_text(ink(scene, LIME, 0.8F, 1), at.x, at.y + 28, 0.5F, "%s", game->name);
     brush_text(ink(scene, WHITE, 1.5F, 1), middle, 345, 0.5F, "Enter or A: %s%s",
-               game->gamer ? "fly" : "sign in",
-               game->gamer && playlog_has_service(game->client) ? "    R or X: duel" : "");
+               game->gamer ? "fly" : "sign in", game->gamer ? "    R or X: duel" : "");
     brush_text(ink(scene, MIST, 0.85F, 1), middle, 385, 0.5F,
                "N or Y: name your firefly    Home: Guide    Esc or B: quit");
 }
@@ -235,7 +236,8 @@ static void draw_results(const struct scene *scene, const struct game *game)
                firefly->sparks, firefly->best_combo, firefly->bites);
     draw_rival(scene, &game->duel, middle, 62, 0.5F);
     brush_text(ink(scene, GOLD, 0.9F, 1), middle, 262, 0.5F, "%s",
-               game->duel.stage >= DUEL_FLYING ? "Best in a duel" : "Brightest this week");
+               game->duel.is_ranked && game->duel.stage >= DUEL_FLYING ? "Best in a duel"
+                                                                       : "Brightest this week");
     for (uint32_t i = 0; i < game->leader_count; i++) {
         const struct leader *leader = &game->leaders[i];
         struct brush brush = ink(scene, WHITE, 1, 1);
@@ -261,7 +263,7 @@ void scene_draw(SDL_Renderer *renderer, const struct game *game)
     draw_sky(&scene, game->screen == SCREEN_TITLE ? 0 : (float)game->night.tick / NIGHT_TICKS);
     draw_plants(&scene);
     if (game->screen == SCREEN_TITLE) draw_title(&scene, game);
-    if (game->screen == SCREEN_LOBBY) draw_lobby(&scene);
+    if (game->screen == SCREEN_LOBBY) draw_lobby(&scene, &game->duel);
     if (game->screen == SCREEN_NIGHT) draw_night(&scene, game);
     if (game->screen == SCREEN_RESULTS) draw_results(&scene, game);
 }

@@ -292,6 +292,7 @@ static void update(playlog_client *client)
     if (client->live.report) client_poll_report(client);
     if (client->live.recordings) recordings_poll(client);
     if (client->online) online_update(client->online);
+    if (client->live.lan) lan_update(client->live.lan);
     if (client->voice.live) client_update_voice(client);
     if (client_has_due(client)) client_run_callbacks(client);
     wake_writer(&client->live);
@@ -307,6 +308,8 @@ static playlog_result wait_for_inputs(playlog_client *client)
         if (log_writer_has_results(live->writer)) wake_writer(live);
     } else if (live->bundler.has_thread && session_in_flight(&client->session) == 0) {
         bundler_wait(&live->bundler);
+    } else if (lan_is_asking(live->lan) && session_in_flight(&client->session) == 0) {
+        lan_wait(live->lan);
     } else if (client->online && session_in_flight(&client->session) == 0) {
         online_wait(client->online);
     } else {
@@ -315,6 +318,7 @@ static playlog_result wait_for_inputs(playlog_client *client)
     }
     playlog_result result = fold_and_deliver(client, wait_budget);
     online_update(client->online);
+    lan_update(live->lan);
     if (result == PLAYLOG_OK) return PLAYLOG_OK;
     client->error = live->read_error;
     return client->error.result;
@@ -367,6 +371,7 @@ static void finish(playlog_client *client)
         if (client->live.recordings) recordings_poll(client);
     }
     online_give_up(client->online);
+    lan_give_up(client->live.lan);
     read_clock(client);
     deliver(client);
     note_records(client);
@@ -398,7 +403,7 @@ static playlog_result close_store(playlog_client *client, bool has_ended)
 const struct driver live_driver = {read_clock, record,      update, check_timers, wait_for_inputs,
                                    deliver,    record_data, finish, close_store};
 
-static void read_clock_for_online(void *client)
+static void read_clock_for_engine(void *client)
 {
     read_clock(client);
 }
@@ -408,16 +413,22 @@ static void report_online_problem(void *client, const playlog_error *problem)
     client_report_problem(client, problem);
 }
 
+struct match_client_setup live_match_setup(playlog_client *client)
+{
+    return (struct match_client_setup){&client->session, &client->packets.queues,
+                                       &client->voice_link, read_clock_for_engine, client};
+}
+
 struct online_setup live_online_setup(playlog_client *client)
 {
     return (struct online_setup){
         .session = &client->session,
-        .packets = &client->packets.queues,
+        .match = &client->live.match,
         .voice_link = &client->voice_link,
         .info = &client->info,
         .language = client->locale.language,
         .context = client,
-        .read_clock = read_clock_for_online,
+        .read_clock = read_clock_for_engine,
         .report_problem = report_online_problem,
         .is_log_unread = is_log_unread,
         .want_recording = recordings_want,

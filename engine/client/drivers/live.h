@@ -6,6 +6,7 @@
 #include "engine/corrections/joiner.h"
 #include "engine/history/maintenance.h"
 #include "engine/history/refolder.h"
+#include "engine/lan/lan.h"
 #include "engine/online/online.h"
 #include "engine/replay/bundler.h"
 #include "io/log/writer.h"
@@ -29,6 +30,9 @@ struct live {
     struct maintenance maintenance;
     struct refolder refolder;
     struct joiner joiner;
+    struct match_client match;
+    struct lan *lan; /* It is NULL until the game asks for SystemLink. */
+    lan_title title_on_lan;
     struct report_job *report;     /* It is NULL unless a bug report is being made. */
     struct recordings *recordings; /* It is NULL until a server may want one. */
     struct roster auto_sign_in;    /* The first update signs these in. */
@@ -45,7 +49,8 @@ playlog_result live_start(playlog_client *client, struct history history);
 /* Puts a `checkpoint` event on the data tape, as data_tape_checkpoint does. */
 void live_record_checkpoint(playlog_client *client, const struct event *event, bool can_start);
 
-/* Returns what the online engine needs of this client. */
+/* These return what the match client and the online engine need of this client. */
+struct match_client_setup live_match_setup(playlog_client *client);
 struct online_setup live_online_setup(playlog_client *client);
 
 #endif

@@ -201,7 +201,7 @@ static void supply_while(playlog_client *client, event_test *is_due)
 /* A failure that comes a turn early is harmless: the game hears of it only at its delivery. */
 static bool is_of_this_turn(const struct session *session, const struct event *event)
 {
-    if (session->remote && session->remote->is_arriving) return true;
+    if (session->is_arriving) return true;
     if (event->type == EVENT_arrival) return event->arrival.turn == session->turn;
     if (event->type == EVENT_delivery) return event->delivery.turn == session->turn;
     if (event->type == EVENT_change_over) return event->change_over.turn == session->turn;

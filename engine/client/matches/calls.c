@@ -1,5 +1,6 @@
 /* The calls that open, run and leave a match. */
 #include "engine/client/matches/matches.h"
+#include "io/system.h"
 
 static playlog_result check_match_call(playlog_client *client, const char *function)
 {
@@ -63,6 +64,36 @@ static playlog_result take_gamers(playlog_client *client, const char *function,
     return PLAYLOG_OK;
 }
 
+/* The variable is the player's, and is no part of the recorded session. So its faults refuse
+ * nothing. */
+static void add_players_addresses(playlog_client *client, struct ip_list *addresses)
+{
+    static const char variable[] = "PLAYLOG_LAN_ADDRESSES";
+    playlog_error problem;
+    if (ip_list_parse(addresses, environment_get(variable), PLAYLOG_LAN_ADDRESSES_MAX, variable,
+                      &problem) != PLAYLOG_OK)
+        client_announce_problem(client, &problem);
+}
+
+static playlog_result begin_on_lan(playlog_client *client, const char *function, struct input *call,
+                                   const char *given_addresses, struct continuation then)
+{
+    const struct match_request_event *it = &call->event.match_request;
+    struct live *live = &client->live;
+    struct ip_list addresses = {0};
+    if (ip_list_parse(&addresses, given_addresses, PLAYLOG_LAN_ADDRESSES_MAX,
+                      "the options' addresses", &client->error) != PLAYLOG_OK)
+        return client_refuse(client, function);
+    if (!client->playback && !live->lan) {
+        live->lan = lan_new(&live->match, live->title_on_lan);
+        if (!live->lan) return fail_no_memory(&client->error);
+    }
+    TRY(client_begin_remote(client, call, (enum service_call)it->request, NULL, then));
+    if (live->lan && it->request != CALL_CREATE_MATCH) add_players_addresses(client, &addresses);
+    lan_request(live->lan, it, &addresses);
+    return PLAYLOG_OK;
+}
+
 static playlog_result begin_request(playlog_client *client, const char *function,
                                     enum service_call request, const char *id,
                                     const playlog_match_options *given, struct continuation then)
@@ -90,8 +121,9 @@ static playlog_result begin_request(playlog_client *client, const char *function
         .properties = {properties.bytes, properties.size},
     };
     TRY(take_gamers(client, function, options.gamers, it));
-    if (request == CALL_CREATE_MATCH && !is_online_kind(it->kind))
+    if (request == CALL_CREATE_MATCH && !is_networked_kind(it->kind))
         return client_begin(client, &call, then);
+    if (is_lan_request(it)) return begin_on_lan(client, function, &call, options.addresses, then);
 
     TRY(client_begin_remote(client, &call, request, NULL, then));
     online_request_match(client->online, it);
@@ -163,11 +195,14 @@ playlog_result playlog_leave_match(playlog_client *client)
     TRY(check_match_call(client, __func__));
     client_enter(client);
     const struct match *match = session_match(&client->session);
-    if (match && match->is_playing && match->kind != PLAYLOG_MATCH_LOCAL)
+    if (match && match->is_playing && kind_has_ratings(match->kind))
         client_write_ratings(client, !match->awaits_writes || match->is_cut_short);
     playlog_result result = client_call_match(client, 0, MATCH_LEAVE, 0);
-    if (result == PLAYLOG_OK) packet_queues_clear(&client->packets.queues);
-    if (result == PLAYLOG_OK) online_leave_match(client->online);
+    if (result == PLAYLOG_OK) {
+        match_client_drop_packets(&client->live.match);
+        online_leave_match(client->online);
+        lan_leave(client->live.lan);
+    }
     return client_leave(client, result);
 }
 
@@ -227,6 +262,17 @@ playlog_result playlog_change_match(playlog_client *client, const playlog_match_
         it.max_gamers, it.private_slots, it.allow_join_in_progress, it.allow_host_migration,
         .properties = {properties.bytes, properties.size}};
     return client_submit(client, &call).result;
+}
+
+playlog_result playlog_simulate_network(playlog_client *client, uint32_t latency_ms, float loss)
+{
+    TRY(check_match_call(client, __func__));
+    struct event call = {.type = EVENT_match_simulation,
+                         .match_simulation = {latency_ms, UINT32_MAX}};
+    if (loss >= 0 && loss <= 1)
+        call.match_simulation.loss_per_million =
+            (uint32_t)((double)loss * SIMULATED_LOSS_MAX + 0.5);
+    return client_submit_event(client, call);
 }
 
 static playlog_result hold_rating(playlog_client *client, const char *function,

@@ -3,8 +3,8 @@
  *
  * A client has one match at a time. Unless it says otherwise, a call here fails with
  * PLAYLOG_INVALID_OPERATION if none is open, if it has ended, or while listeners are being asked to
- * write ratings. What the host asks of an online match takes effect when the server has agreed; a
- * refusal comes as a PLAYLOG_NOTICE_PROBLEM.
+ * write ratings. What the host asks of an online match takes effect when the server has agreed, and
+ * on a LAN at the next update; a refusal comes as a PLAYLOG_NOTICE_PROBLEM.
  */
 #ifndef PLAYLOG_MATCHES_H
 #define PLAYLOG_MATCHES_H
@@ -21,12 +21,15 @@ extern "C" {
 #define PLAYLOG_LISTINGS_MAX 1024
 #define PLAYLOG_PACKET_MAX 1048576U
 #define PLAYLOG_UNRELIABLE_MAX 3997U
+#define PLAYLOG_LAN_ADDRESSES_MAX 32
+#define PLAYLOG_SIMULATED_LATENCY_MAX 5000U /**< In milliseconds. */
 
 typedef enum playlog_match_kind {
     PLAYLOG_MATCH_LOCAL = 0,
     PLAYLOG_MATCH_LOCAL_WITH_LEADERBOARDS = 1,
     PLAYLOG_MATCH_PLAYER = 2, /**< This and the next need accounts on a service. */
-    PLAYLOG_MATCH_RANKED = 3
+    PLAYLOG_MATCH_RANKED = 3,
+    PLAYLOG_MATCH_SYSTEM_LINK = 4 /**< On a local network or one computer, with no service. */
 } playlog_match_kind;
 
 /** Zero is the default for every member but `size`. Each call says which it reads. */
@@ -47,16 +50,23 @@ typedef struct playlog_match_options {
     uint32_t properties_set; /**< Bit N says that `properties[N]` has a value. */
     int32_t properties[PLAYLOG_MATCH_PROPERTIES];
 
-    /** For a search: 1 to PLAYLOG_LISTINGS_MAX. Each 32 take a request. Default: 32. */
+    /** For a search: 1 to PLAYLOG_LISTINGS_MAX. Online, each 32 take a request. Default: 32. */
     uint32_t max_listings;
+
+    /**
+     * For a SystemLink search or join: computers to ask besides those that a broadcast reaches. It
+     * holds up to PLAYLOG_LAN_ADDRESSES_MAX IPv4 addresses, as in "10.0.2.7, 192.168.4.255".
+     */
+    const char *addresses;
 } playlog_match_options;
 
 /**
- * Opens a match in its lobby, as its host. Blocks, for an online one.
+ * Opens a match in its lobby, as its host. Blocks, unless it is local.
  *
  * Errors: PLAYLOG_INVALID_OPERATION (one is open, or being opened or searched for),
  *   PLAYLOG_OUT_OF_RANGE, PLAYLOG_NOT_SUPPORTED (Ranked with joining in progress),
- *   PLAYLOG_NOT_AVAILABLE (no service, or a gamer may not play online), PLAYLOG_NETWORK.
+ *   PLAYLOG_NOT_AVAILABLE (no service, or a gamer may not play online; for SystemLink, a build
+ *   without it, or a client without an app name), PLAYLOG_NETWORK.
  */
 PLAYLOG_API playlog_result playlog_create_match(playlog_client *client,
                                                 const playlog_match_options *options);
@@ -73,6 +83,8 @@ typedef struct playlog_listing {
     uint32_t open_private_slots;
     uint32_t properties_set;
     int32_t properties[PLAYLOG_MATCH_PROPERTIES];
+    /** To its host. It is measured on a LAN. Online it is an estimate: twice that to the server. */
+    uint32_t round_trip_us;
 } playlog_listing;
 
 typedef struct playlog_listings {
@@ -82,10 +94,10 @@ typedef struct playlog_listings {
 
 /**
  * Finds the oldest `max_listings` matches of the options' kind that have each property that is
- * set, and room for those who come along. Blocks.
+ * set, and room for those who come along. On a LAN it finds the nearest, in under a second. Blocks.
  *
  * Ownership: free `*listings` with playlog_free().
- * Errors: as playlog_create_match(); PLAYLOG_INVALID_ARGUMENT (a local kind).
+ * Errors: as playlog_create_match(); PLAYLOG_INVALID_ARGUMENT (a local kind, or a bad address).
  */
 PLAYLOG_API playlog_result playlog_find_matches(playlog_client *client,
                                                 const playlog_match_options *options,
@@ -97,7 +109,7 @@ PLAYLOG_API playlog_result playlog_begin_find_matches(playlog_client *client,
 
 /**
  * Joins a match that was found, or with a NULL `id` the one whose invitation was last accepted. It
- * reads only who comes along from `options`, which may be NULL. Blocks.
+ * reads only who comes along and `addresses` from `options`, which may be NULL. Blocks.
  *
  * Errors: as playlog_create_match(); PLAYLOG_NOT_FOUND, PLAYLOG_MATCH_FULL,
  *   PLAYLOG_MATCH_NOT_JOINABLE; PLAYLOG_INVALID_OPERATION (no invitation was accepted by a gamer
@@ -140,6 +152,8 @@ typedef struct playlog_match {
     bool is_everyone_ready;
     uint32_t count;
     const playlog_member_info *const *members; /**< By ordinal. */
+    uint32_t simulated_latency_ms; /**< This and the next are playlog_simulate_network()'s. */
+    float simulated_loss;
 } playlog_match;
 
 /**
@@ -186,8 +200,8 @@ PLAYLOG_API playlog_result playlog_eject(playlog_client *client, playlog_member 
 /**
  * Holds a rating for a member of this machine. When the game ends or is left, the last one held for
  * each board is submitted as by playlog_begin_rate(), even if the gamer has signed out meanwhile. A
- * failure is a PLAYLOG_NOTICE_PROBLEM. It needs a game that is on, in a match that is not
- * PLAYLOG_MATCH_LOCAL.
+ * failure is a PLAYLOG_NOTICE_PROBLEM. It needs a game that is on, in a match that is neither
+ * PLAYLOG_MATCH_LOCAL nor PLAYLOG_MATCH_SYSTEM_LINK.
  *
  * It is saved within a second, or by playlog_flush(), and after a crash is submitted by the next
  * playlog_open(). Either way it counts once, with the time at which it was given.
@@ -207,12 +221,13 @@ PLAYLOG_API playlog_result playlog_match_report(playlog_client *client, playlog_
                                                 const playlog_rating *rating);
 
 /**
- * Either way, the packets that one machine sends in that way to another keep their order. One of
+ * The packets that one machine sends to another in one of these ways keep their order. One of
  * over PLAYLOG_UNRELIABLE_MAX bytes always goes as a reliable one.
  */
 typedef enum playlog_delivery {
     PLAYLOG_UNRELIABLE = 0, /**< It may be lost. */
-    PLAYLOG_RELIABLE = 1    /**< It arrives once, as long as both machines stay in the match. */
+    PLAYLOG_RELIABLE = 1,   /**< It arrives once, as long as both machines stay in the match. */
+    PLAYLOG_IN_ORDER = 2    /**< It may be lost, but keeps its place among the reliable ones too. */
 } playlog_delivery;
 
 #define PLAYLOG_ALL_MEMBERS 0 /**< The sender too. */
@@ -237,10 +252,38 @@ typedef struct playlog_packet {
 /**
  * Takes the oldest packet for a gamer of this machine. It works until the match is left.
  *
- * Ownership: the data lasts until the next call of this, or the close.
+ * Ownership: the data lasts until the next call of this or of playlog_peek(), or the close.
  */
 PLAYLOG_API playlog_result playlog_receive(playlog_client *client, playlog_gamer gamer,
                                            playlog_packet *packet);
+
+/** Does the same, but leaves the packet where it is. */
+PLAYLOG_API playlog_result playlog_peek(playlog_client *client, playlog_gamer gamer,
+                                        playlog_packet *packet);
+
+typedef struct playlog_traffic {
+    size_t size; /**< Set to sizeof(playlog_traffic). */
+    /** To all other machines together, over the last whole second. Voice is not counted. */
+    uint32_t bytes_per_second_sent;
+    uint32_t bytes_per_second_received;
+    /**
+     * By ordinal, from this game's update to the other's and back, smoothed. It is 0 for a member
+     * of this machine, and until the first measurement, a moment after a member has joined.
+     */
+    uint32_t round_trip_us[PLAYLOG_MEMBERS_MAX];
+} playlog_traffic;
+
+/** Reads what the network is doing. It works until the match is left. */
+PLAYLOG_API playlog_result playlog_get_traffic(playlog_client *client, playlog_traffic *traffic);
+
+/**
+ * Until the match is left, delays all that this machine sends, and loses that share of its packets
+ * that may be lost. Only what a gamer sends to itself is spared. A repeat costs nothing.
+ *
+ * Errors: PLAYLOG_OUT_OF_RANGE (over PLAYLOG_SIMULATED_LATENCY_MAX, or a loss outside 0 to 1).
+ */
+PLAYLOG_API playlog_result playlog_simulate_network(playlog_client *client, uint32_t latency_ms,
+                                                    float loss);
 
 /**
  * Invites someone to the online match that `gamer` is in, for 15 minutes. Blocks.

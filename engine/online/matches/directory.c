@@ -6,8 +6,6 @@
 #define EAGER_POLL_NS (SECOND_NS / 5)
 #define EAGER_PERIOD_NS SECOND_NS
 #define RETRY_NS SECOND_NS
-/* This covers a reconnection, and is well within the minute that a Ranked report has. */
-#define HOST_TIMEOUT_NS (15 * SECOND_NS)
 
 playlog_result directory_decode(struct online *online, struct online_request *request,
                                 const struct response *response, struct match_snapshot *snapshot)
@@ -22,59 +20,31 @@ playlog_result directory_decode(struct online *online, struct online_request *re
 
 void directory_enter(struct online *online, uint32_t seat, const struct match_snapshot *snapshot)
 {
-    struct match_client *client = &online->match;
-    *client = (struct match_client){
+    struct online_match *client = &online->match;
+    *client = (struct online_match){
         .is_open = true,
         .serial = client->serial + 1,
         .seat = seat,
-        .snapshot = *snapshot,
         .membership = {seat, snapshot->id},
         .leaves = client->leaves,
         .touches_ns = online->now_ns + TOUCH_NS,
         .polls_ns = online->now_ns + POLL_NS,
-        .peers = client->peers,
-        .voice_link = online->setup.voice_link,
     };
-    client->is_unsure = !peers_follow(client);
+    client->is_unsure = !match_client_open(online->setup.match, &relay_network, online, snapshot);
 }
 
 static struct json_writer *arguments_about_match(struct online *online)
 {
     struct json_writer *json = request_arguments(online);
-    json_put_text(json_key(json, "session"), online->match.snapshot.id.text);
+    json_put_text(json_key(json, "session"), online->setup.match->snapshot.id.text);
     return json;
-}
-
-/*
- * A read may show a start or an end before the packets that the host sent ahead of it have come.
- * The game needs those first, so the read is put off for a while.
- */
-static bool awaits_host(struct online *online, const struct match_snapshot *snapshot)
-{
-    const struct match *match = session_match(online->session);
-    struct match_client *client = &online->match;
-    bool is_untold = match && snapshot->is_playing != match->host_plays &&
-                     snapshot->revision > match->revision && !client->is_start_held;
-    bool has_same_host = wire_id_equal(&snapshot->host_machine, &client->snapshot.host_machine);
-    if (!is_untold || !has_same_host ||
-        wire_id_equal(&snapshot->host_machine, &snapshot->own_machine))
-        return false;
-    if (client->trusts_directory_ns == 0)
-        client->trusts_directory_ns = online->now_ns + HOST_TIMEOUT_NS;
-    return online->now_ns < client->trusts_directory_ns;
 }
 
 static void adopt(struct online *online, const struct online_request *request,
                   const struct match_snapshot *snapshot, bool is_own_change)
 {
-    struct match_client *client = &online->match;
-    bool toggles_play = snapshot->is_playing != client->snapshot.is_playing &&
-                        wire_id_equal(&client->snapshot.host_machine, &snapshot->own_machine);
-    client->snapshot = *snapshot;
-    client->trusts_directory_ns = 0;
-    client->is_start_held = false;
-    client->is_unsure = !peers_follow(client);
-    if (is_own_change || toggles_play) peers_tell_change(client, toggles_play);
+    struct online_match *client = &online->match;
+    client->is_unsure = !match_client_adopt(online->setup.match, snapshot, is_own_change);
     answer_submit(online, (struct answer_event){.seat = client->seat, .request = CALL_GET_MATCH},
                   &request->rows);
 }
@@ -84,15 +54,16 @@ static bool handle_snapshot(struct online *online, struct online_request *reques
                             const struct response *response, bool is_own_change,
                             playlog_result *outcome)
 {
-    struct match_client *client = &online->match;
+    struct online_match *client = &online->match;
     if (!client->is_open || request->match.serial != client->serial) return false;
     struct match_snapshot snapshot = {.revision = 0};
     *outcome = directory_decode(online, request, response, &snapshot);
-    if (*outcome == PLAYLOG_OK && !wire_id_equal(&snapshot.id, &client->snapshot.id))
+    if (*outcome == PLAYLOG_OK && !wire_id_equal(&snapshot.id, &online->setup.match->snapshot.id))
         *outcome = PLAYLOG_NETWORK;
     client->is_asking = false;
     client->is_unsure = true;
-    if (*outcome == PLAYLOG_OK && (is_own_change || !awaits_host(online, &snapshot)))
+    if (*outcome == PLAYLOG_OK &&
+        (is_own_change || !match_client_awaits_host(online->setup.match, &snapshot)))
         adopt(online, request, &snapshot, is_own_change);
     bool is_eager = client->is_unsure || client->asked_ns < client->eager_until_ns;
     client->polls_ns = online->now_ns + (is_eager ? EAGER_POLL_NS : POLL_NS);
@@ -103,7 +74,7 @@ static bool handle_snapshot(struct online *online, struct online_request *reques
 static void handle_poll(struct online *online, struct online_request *request,
                         const struct response *response)
 {
-    struct match_client *client = &online->match;
+    struct online_match *client = &online->match;
     playlog_result outcome = PLAYLOG_OK;
     if (!handle_snapshot(online, request, response, false, &outcome)) return;
     if (outcome == PLAYLOG_OK && client->asked_ns >= client->touches_ns)
@@ -112,7 +83,8 @@ static void handle_poll(struct online *online, struct online_request *request,
                      outcome == PLAYLOG_SIGNED_OUT;
     bool is_lost = client->has_lost_relay || (outcome != PLAYLOG_OK && !is_transient(outcome));
     if (is_lost && session_online_match(online->session).size > 0)
-        match_client_signal(online, MATCH_LEAVE, 0, has_cause ? outcome : PLAYLOG_NETWORK);
+        match_client_signal(online->setup.match, MATCH_LEAVE, 0,
+                            has_cause ? outcome : PLAYLOG_NETWORK);
 }
 
 /* A change that met a conflict or a failure stays requested, and is sent after the next read. */
@@ -127,13 +99,13 @@ static void handle_change(struct online *online, struct online_request *request,
     bool is_moot = outcome == PLAYLOG_NOT_FOUND || outcome == PLAYLOG_REMOVED_BY_HOST;
     if (response->code == CODE_CONFLICT || is_transient(outcome) || is_moot) return;
     if (session_online_match(online->session).size > 0)
-        match_client_signal(online, MATCH_REFUSED, request->match.step, outcome);
+        match_client_signal(online->setup.match, MATCH_REFUSED, request->match.step, outcome);
 }
 
 static void ask(struct online *online, response_handler *handle, enum match_step step,
                 struct connection_request sent)
 {
-    struct match_client *client = &online->match;
+    struct online_match *client = &online->match;
     struct online_request request = {handle, client->seat, .match = {client->serial, step}};
     client->asked_ns = online->now_ns;
     client->is_asking = request_send_as(online, request, sent);
@@ -146,7 +118,7 @@ static void request_update(struct online *online, const struct match *match)
     const struct match_settings *settings =
         requested->changes_settings ? &requested->settings : &match->settings;
     struct json_writer *json = arguments_about_match(online);
-    json_put_uint(json_key(json, "revision"), online->match.snapshot.revision);
+    json_put_uint(json_key(json, "revision"), online->setup.match->snapshot.revision);
     json_put_text(json_key(json, "state"),
                   match->host_plays != requested->toggles_play ? "playing" : "lobby");
     put_settings(json, settings);
@@ -162,15 +134,13 @@ static bool request_next_change(struct online *online, const struct match *match
     const struct requested_changes *requested = &match->requested;
     if (requested->added_players) {
         struct connection_request request = {.operation = OP_sessions_add_members};
-        match_client_list_accounts(online, 0, requested->added_players, request.participants);
+        online_match_list_accounts(online, 0, requested->added_players, request.participants);
         arguments_about_match(online);
         ask(online, handle_change, MATCH_ADD, request);
     } else if (requested->ejected_ordinals) {
-        uint32_t ordinal = 0;
-        while (!(requested->ejected_ordinals & bit_of(ordinal)))
-            ordinal++;
+        uint32_t ordinal = lowest_bit(requested->ejected_ordinals);
         json_put_text(json_key(arguments_about_match(online), "machine"),
-                      online->match.snapshot.machines[ordinal].text);
+                      online->setup.match->snapshot.machines[ordinal].text);
         ask(online, handle_change, MATCH_EJECT,
             (struct connection_request){.operation = OP_sessions_remove});
     } else if (requested->toggles_play || requested->changes_settings) {
@@ -183,7 +153,7 @@ static bool request_next_change(struct online *online, const struct match *match
 
 void directory_poll(struct online *online, const struct match *match)
 {
-    struct match_client *client = &online->match;
+    struct online_match *client = &online->match;
     if (client->is_asking) return;
     bool must_touch = online->now_ns >= client->touches_ns;
     if (!client->is_unsure && !must_touch && request_next_change(online, match)) return;
@@ -198,7 +168,7 @@ void directory_poll(struct online *online, const struct match *match)
 
 void directory_expedite(struct online *online)
 {
-    struct match_client *client = &online->match;
+    struct online_match *client = &online->match;
     /* However many datagrams ask for it, reads stay apart. */
     bool is_eager = online->now_ns < client->eager_until_ns;
     int64_t soonest = client->asked_ns + (is_eager ? EAGER_POLL_NS : EAGER_POLL_NS / 4);

@@ -20,9 +20,20 @@ static bool request_page(struct online *online, struct online_request request)
     return request_send(online, request, OP_sessions_find);
 }
 
+/* All goes through the relay, and a host is taken to be as far from it as this machine is. */
+static void estimate_round_trip(struct online_request *request, const struct response *response)
+{
+    const struct json *found = json_member(response->result, "sessions");
+    if (!json_is(found, JSON_ARRAY) || !json_first(found)) return;
+    struct event row = {.type = EVENT_round_trip_row};
+    row.round_trip_row.microseconds = (uint32_t)(2 * response->round_trip_ns / 1000);
+    put_input(&request->rows.rows, &(struct input){.event = row});
+}
+
 static void handle_page(struct online *online, struct online_request *request,
                         const struct response *response)
 {
+    if (request->page_start == 0) estimate_round_trip(request, response);
     playlog_result outcome = answer_decode(online, request, response);
     request->page_start += PROTOCOL_PAGE_ROWS_MAX;
     bool goes_on = outcome == PLAYLOG_OK && decode_flag(response->result, "more") &&
@@ -55,7 +66,7 @@ static void handle_entry(struct online *online, struct online_request *request,
 static void handle_leave(struct online *online, struct online_request *request,
                          const struct response *response)
 {
-    struct match_client *client = &online->match;
+    struct online_match *client = &online->match;
     client->leaves--;
     if (request->match.serial != client->serial) return;
     connection_relay_close(online->connection);
@@ -64,7 +75,7 @@ static void handle_leave(struct online *online, struct online_request *request,
 
 static void request_leave(struct online *online)
 {
-    struct match_client *client = &online->match;
+    struct online_match *client = &online->match;
     struct online_request request = {handle_leave, client->membership.seat,
                                      .match.serial = client->serial};
     json_put_text(json_key(request_arguments(online), "session"), client->membership.match.text);
@@ -77,8 +88,7 @@ static void request_leave(struct online *online)
 void online_leave_match(struct online *online)
 {
     if (!online || !online->match.is_open) return;
-    peers_tell_leaving(online);
-    peers_clear(&online->match);
+    match_client_close(online->setup.match);
     online->match.is_open = false;
     request_leave(online);
 }
@@ -116,7 +126,7 @@ static void prepare_join(struct online *online, const struct match_request_event
 void online_request_match(struct online *online, const struct match_request_event *it)
 {
     if (!online) return;
-    struct match_client *client = &online->match;
+    struct online_match *client = &online->match;
     struct online_request request = {handle_entry, it->seat, (enum service_call)it->request,
                                      .call = online->session->sequence};
     /* An account can be in only one match, and an earlier leave may not have reached the server. */
@@ -137,7 +147,7 @@ void online_request_match(struct online *online, const struct match_request_even
         prepare_creation(online, it, &sent);
     else
         prepare_join(online, it);
-    match_client_list_accounts(online, it->seat, it->players, sent.participants);
+    online_match_list_accounts(online, it->seat, it->players, sent.participants);
     request_send_as(online, request, sent);
 }
 

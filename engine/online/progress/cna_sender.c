@@ -176,7 +176,7 @@ static void record_receipt(const struct sending *it, const struct response *resp
     }
     sender_succeed(online, it->account);
     if (entry->kind == OUTBOX_REPORT)
-        match_client_signal(online, MATCH_REPORTED, 0, receipt.outcome);
+        match_client_signal(online->setup.match, MATCH_REPORTED, 0, receipt.outcome);
     else if (receipt.outcome != PLAYLOG_OK)
         cna_report_refusal(online, entry, receipt.outcome, (enum wire_code)receipt.code);
 }

@@ -128,7 +128,7 @@ static void take_result(struct answered_batch *it, const struct sent_fact *fact,
     }
 
     if (fact->kind == OUTBOX_REPORT && (fact->is_new || !sync->is_resending))
-        match_client_signal(online, MATCH_REPORTED, 0, receipt.outcome);
+        match_client_signal(online->setup.match, MATCH_REPORTED, 0, receipt.outcome);
     else if (status != SYNC_OK && !(is_awaited && is_refused))
         tell_of(it, fact, status);
 }

@@ -16,11 +16,6 @@ struct decoded {
     uint32_t next_start; /* The next page starts here. It is 0 after the last page. */
 };
 
-/* The id of an account, a match, a machine or an epoch. */
-struct wire_id {
-    char text[PROTOCOL_ID_DIGITS + 1];
-};
-
 void decoded_free(struct decoded *decoded);
 
 /* Appends a row. The gamertag is empty for a row that names nobody. */

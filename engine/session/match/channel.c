@@ -3,6 +3,8 @@
 enum {
     RESEND_NS = 250000000,
     DOUBLINGS_MAX = 3,
+    UNACKNOWLEDGED_PIECES_MAX = CHANNEL_WINDOW_MAX / 4,
+    DATAGRAM_HEAD_MAX = 3 * VARINT_SIZE_MAX,
     UNRELIABLE_BYTES_MAX = 4 * CHANNEL_PIECE_MAX,
     UNREAD_BYTES_MAX = CHANNEL_MESSAGE_MAX + VARINT_SIZE_MAX,
 };
@@ -16,14 +18,19 @@ void channel_free(struct channel *channel)
     *channel = (struct channel){0};
 }
 
-static uint64_t stream_end(const struct channel *channel)
+uint64_t channel_bytes_put(const struct channel *channel)
 {
     return channel->outgoing_start + channel->outgoing.size;
 }
 
+uint64_t channel_bytes_popped(const struct channel *channel)
+{
+    return channel->received - (channel->incoming.size - channel->incoming_read);
+}
+
 size_t channel_backlog(const struct channel *channel)
 {
-    return (size_t)(stream_end(channel) - channel->acknowledged);
+    return (size_t)(channel_bytes_put(channel) - channel->acknowledged);
 }
 
 static bool reserve(struct buffer *buffer, size_t size)
@@ -62,7 +69,7 @@ bool channel_put(struct channel *channel, struct span head, struct span body)
 void channel_put_unreliable(struct channel *channel, struct span head, struct span body)
 {
     size_t size = head.size + body.size;
-    if (size <= CHANNEL_PIECE_MAX && channel->unreliable.size + size <= UNRELIABLE_BYTES_MAX)
+    if (size <= CHANNEL_UNRELIABLE_MAX && channel->unreliable.size + size <= UNRELIABLE_BYTES_MAX)
         put_message(&channel->unreliable, head, body);
 }
 
@@ -91,12 +98,15 @@ static struct span next_piece(struct channel *channel, int64_t now_ns, uint32_t 
     }
     /* A silent peer may be stalled, so its queue at the relay must not be filled. */
     if (channel->timeouts > 1) window = 1;
-    uint64_t left = stream_end(channel) - channel->sent;
+    uint64_t left = channel_bytes_put(channel) - channel->sent;
     if (left == 0 || channel->in_flight >= window || channel->in_flight == CHANNEL_WINDOW_MAX)
         return (struct span){0};
 
     struct span piece = {channel->outgoing.data + (channel->sent - channel->outgoing_start),
                          left < CHANNEL_PIECE_MAX ? (size_t)left : CHANNEL_PIECE_MAX};
+    /* No unreliable message may come after a reliable one that was put later. */
+    if (DATAGRAM_HEAD_MAX + piece.size + channel->unreliable.size > CHANNEL_DATAGRAM_MAX)
+        return (struct span){0};
     if (channel->in_flight == 0)
         channel->resends_ns = now_ns + ((int64_t)RESEND_NS << channel->timeouts);
     channel->sent += piece.size;
@@ -125,13 +135,14 @@ struct span channel_emit(struct channel *channel, int64_t now_ns, uint32_t windo
     buffer_rewind(out, 0);
     if (!reserve(out, CHANNEL_DATAGRAM_MAX)) return (struct span){0};
     struct span piece = next_piece(channel, now_ns, window);
-    if (piece.size == 0 && channel->unreliable.size == 0 && !channel->owes_acknowledgement)
-        return (struct span){0};
+    bool acknowledges = channel->unacknowledged_pieces > 0 && now_ns >= channel->acknowledges_ns;
+    if (piece.size == 0 && channel->unreliable.size == 0 && !acknowledges) return (struct span){0};
     put_varint(out, channel->received);
     put_varint(out, channel->sent - piece.size);
     put_span(out, piece);
     move_unreliable(channel, out);
-    channel->owes_acknowledgement = false;
+    channel->unacknowledged_pieces = 0;
+    channel->has_piece = piece.size > 0;
     return buffer_span(out);
 }
 
@@ -156,9 +167,17 @@ static void take_acknowledgement(struct channel *channel, int64_t now_ns, uint64
     channel->outgoing_start = through;
 }
 
+static void owe_acknowledgement(struct channel *channel, int64_t now_ns)
+{
+    if (channel->unacknowledged_pieces == 0)
+        channel->acknowledges_ns = now_ns + channel->acknowledgement_delay_ns;
+    if (channel->unacknowledged_pieces < UNACKNOWLEDGED_PIECES_MAX)
+        channel->unacknowledged_pieces++;
+    if (channel->unacknowledged_pieces == UNACKNOWLEDGED_PIECES_MAX) channel->acknowledges_ns = 0;
+}
+
 static void take_piece(struct channel *channel, uint64_t offset, struct span piece)
 {
-    channel->owes_acknowledgement = true;
     if (offset > channel->received || channel->received - offset >= piece.size) return;
     drop_front(&channel->incoming, channel->incoming_read);
     channel->incoming_read = 0;
@@ -177,7 +196,9 @@ struct reader channel_take(struct channel *channel, int64_t now_ns, struct span 
     struct span piece = get_span(&reader);
     if (reader.failed) return reader;
     take_acknowledgement(channel, now_ns, through);
-    if (piece.size > 0) take_piece(channel, offset, piece);
+    if (piece.size == 0) return reader;
+    owe_acknowledgement(channel, now_ns);
+    take_piece(channel, offset, piece);
     return reader;
 }
 

@@ -4,8 +4,8 @@
  *
  * Reliable messages form one stream of bytes, each with its size before it. A datagram holds, as
  * varints and spans: how much of the other side's stream has been taken, an offset in this side's,
- * a piece from there, and any unreliable messages. The relay keeps order, so a piece after a gap is
- * dropped, and a sender who hears nothing goes back to the last byte that was acknowledged.
+ * a piece from there, and any unreliable messages. The network keeps order, so a piece after a gap
+ * is dropped, and a sender who hears nothing goes back to the last byte that was acknowledged.
  */
 #ifndef ENGINE_SESSION_MATCH_CHANNEL_H
 #define ENGINE_SESSION_MATCH_CHANNEL_H
@@ -15,6 +15,7 @@
 enum {
     CHANNEL_DATAGRAM_MAX = 4096,
     CHANNEL_PIECE_MAX = 4000,
+    CHANNEL_UNRELIABLE_MAX = CHANNEL_PIECE_MAX + 1 + VARINT_SIZE_MAX,
     CHANNEL_MESSAGE_MAX = (1 << 20) + 64,
     CHANNEL_WINDOW_MAX = 16,
 };
@@ -32,17 +33,25 @@ struct channel {
     int64_t resends_ns;
     struct buffer unreliable;
     struct buffer datagram;
+    bool has_piece; /* That datagram, the last one emitted, holds a piece of the stream. */
 
     struct buffer incoming;
     size_t incoming_read;
     uint64_t received;
-    bool owes_acknowledgement;
+    uint32_t unacknowledged_pieces;
+    int64_t acknowledges_ns;
+    /* An acknowledgement may wait this long for a datagram that is sent anyway. */
+    int64_t acknowledgement_delay_ns;
 };
 
 void channel_free(struct channel *channel);
 
 /* Counts the bytes that the other side has yet to acknowledge. */
 size_t channel_backlog(const struct channel *channel);
+
+/* These count the bytes of all the reliable messages that have been put, and popped. */
+uint64_t channel_bytes_put(const struct channel *channel);
+uint64_t channel_bytes_popped(const struct channel *channel);
 
 /* Makes room for a message of this size. Returns false if memory ran out. */
 bool channel_reserve(struct channel *channel, size_t size);

@@ -51,7 +51,7 @@ static void open_local(struct session *session, const struct match_request_event
 
 static void fold_request(struct session *session, const struct match_request_event *it)
 {
-    if (it->request == CALL_CREATE_MATCH && !is_online_kind(it->kind)) {
+    if (it->request == CALL_CREATE_MATCH && !is_networked_kind(it->kind)) {
         open_local(session, it);
         return;
     }
@@ -65,6 +65,14 @@ static void copy_id(char to[PROTOCOL_ID_DIGITS + 1], struct span id)
     if (id.size == PROTOCOL_ID_DIGITS) memcpy(to, id.data, id.size);
 }
 
+/* A server lists an account as others see it. On a LAN the row has the seat's own name. */
+static uint32_t seat_of_row(const struct session *session, const struct event *row)
+{
+    if (session_match(session)->kind == PLAYLOG_MATCH_SYSTEM_LINK)
+        return session_find_seat(session, names_get(&session->gamertags, row->member_row.gamer));
+    return remote_find_account(session, row_gamertag(session, row));
+}
+
 /* Makes the members those of the roster. Returns false if one on this machine has signed out. */
 static bool take_members(struct session *session, struct decoder rows)
 {
@@ -75,8 +83,7 @@ static bool take_members(struct session *session, struct decoder rows)
     for (struct event row; decoder_next(&rows, &row);) {
         const struct member_row_event *it = &row.member_row;
         if (row.type != EVENT_member_row || it->ordinal >= PLAYLOG_MEMBERS_MAX) continue;
-        uint32_t seat =
-            it->is_local ? remote_find_account(session, row_gamertag(session, &row)) : 0;
+        uint32_t seat = it->is_local ? seat_of_row(session, &row) : 0;
         if (it->is_local && seat == 0) return false;
         listed[it->ordinal] =
             (struct member){it->gamer, seat, it->ordinal, .has_private_slot = it->has_private_slot,
@@ -102,22 +109,22 @@ static bool take_members(struct session *session, struct decoder rows)
     return true;
 }
 
-static void take_roster(struct session *session, const struct answer_event *answer)
+static void take_roster(struct session *session, uint32_t seat, struct decoder rows, bool is_lan)
 {
     struct matches *matches = session->matches;
     struct match *match = &matches->match;
-    struct decoder rows = remote_rows(session, answer->seat, (enum service_call)answer->request);
     struct event head;
     if (!decoder_next(&rows, &head) || head.type != EVENT_match_row) return;
     const struct match_row_event *it = &head.match_row;
     if (!matches->is_open) {
         matches->is_open = true;
-        *match = (struct match){it->is_ranked ? PLAYLOG_MATCH_RANKED : PLAYLOG_MATCH_PLAYER,
-                                .owner = answer->seat,
+        playlog_match_kind online_kind =
+            it->is_ranked ? PLAYLOG_MATCH_RANKED : PLAYLOG_MATCH_PLAYER;
+        *match = (struct match){is_lan ? PLAYLOG_MATCH_SYSTEM_LINK : online_kind, .owner = seat,
                                 .max_local_gamers = matches->requested_local_gamers};
         copy_id(match->id, it->id);
     }
-    if (!span_equal(it->id, session_online_match(session))) return;
+    if (!span_equal(it->id, session_networked_match(session))) return;
     match->settings = SETTINGS_OF(it);
     if (match_settings_equal(&match->settings, &match->requested.settings))
         match->requested.changes_settings = false;
@@ -144,22 +151,45 @@ static void fold_answer(struct session *session, const struct answer_event *it)
     struct matches *matches = session->matches;
     bool ends_request = it->call != 0 && it->call == matches->request;
     if (ends_request) matches->request = 0;
+    if (it->request == CALL_FIND_MATCHES) matches->has_lan_listings = false;
     if (it->outcome != PLAYLOG_OK || it->request == CALL_FIND_MATCHES) return;
     if (it->request == CALL_JOIN_INVITED) matches->invitation.seat = 0;
     if (it->request == CALL_ACCEPT_INVITATION || it->request == CALL_JOIN_FRIEND)
         take_invitation(session, it->seat, (enum service_call)it->request);
     else if (ends_request || (it->has_rows && matches->is_open))
-        take_roster(session, it);
+        take_roster(session, it->seat,
+                    remote_rows(session, it->seat, (enum service_call)it->request), false);
+}
+
+static void fold_lan_answer(struct session *session, const struct lan_answer_event *it)
+{
+    struct matches *matches = session->matches;
+    bool ends_request = it->call != 0 && it->call == matches->request;
+    if (ends_request) {
+        struct completion_notice completion = {it->call, .result = it->outcome};
+        if (it->outcome == PLAYLOG_OK) completion.seat = it->seat;
+        session_notify(session, (struct notice){NOTICE_COMPLETION, .completion = completion});
+        matches->request = 0;
+    }
+    if (it->request == CALL_FIND_MATCHES) {
+        struct encoder spare = matches->lan_listings;
+        matches->lan_listings = session->incoming;
+        matches->has_lan_listings = true;
+        session->incoming = spare;
+    } else if (it->outcome == PLAYLOG_OK && (ends_request || matches->is_open)) {
+        take_roster(session, it->seat, decoder_of(buffer_span(&session->incoming.bytes)), true);
+    }
+    encoder_reset(&session->incoming);
 }
 
 static void fold_call(struct session *session, const struct match_call_event *it)
 {
     struct matches *matches = session->matches;
     struct match *match = &matches->match;
-    bool is_online = is_online_kind(match->kind);
+    bool is_networked = is_networked_kind(match->kind);
     switch (it->step) {
     case MATCH_ADD:
-        if (is_online)
+        if (is_networked)
             match->requested.added_players |= bit_of(session_seat(session, it->seat)->player);
         else
             match_add_seat(session, it->seat);
@@ -172,7 +202,7 @@ static void fold_call(struct session *session, const struct match_call_event *it
         break;
     case MATCH_START:
     case MATCH_END:
-        if (is_online)
+        if (is_networked)
             match->requested.toggles_play = true;
         else
             match_follow_host(session, it->step == MATCH_START);
@@ -195,7 +225,7 @@ static void fold_call(struct session *session, const struct match_call_event *it
 static void fold_change(struct match *match, const struct match_change_event *it)
 {
     match->requested.settings = SETTINGS_OF(it);
-    match->requested.changes_settings = is_online_kind(match->kind);
+    match->requested.changes_settings = is_networked_kind(match->kind);
     if (!match->requested.changes_settings) match->settings = match->requested.settings;
 }
 
@@ -264,6 +294,9 @@ void match_fold(struct session *session, const struct event *event)
     if (event->type == EVENT_match_rating)
         fold_rating(session->matches, &event->match_rating, event->time);
     if (event->type == EVENT_match_signal) fold_signal(session, &event->match_signal);
+    if (event->type == EVENT_match_simulation)
+        session->matches->match.simulated = event->match_simulation;
     if (event->type == EVENT_answer) fold_answer(session, &event->answer);
+    if (event->type == EVENT_lan_answer) fold_lan_answer(session, &event->lan_answer);
     if (event->type == EVENT_sign_out) fold_sign_out(session, event->sign_out.seat);
 }

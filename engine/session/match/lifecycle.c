@@ -39,21 +39,18 @@ void match_add_member(struct session *session, struct member member)
     match->ordinals[member.ordinal] = matches->members.count;
     if (member.seat != 0)
         match->requested.added_players &= ~bit_of(session_seat(session, member.seat)->player);
-    else
+    else if (is_online_kind(match->kind)) /* A name on a LAN may be another person's online. */
         remember_player(matches, member.name_id);
     match_notify(session, PLAYLOG_NOTICE_MEMBER_JOINED, matches->members.count);
 }
 
-/* Members leave a local match only all together, so the next ordinal is their count. */
 void match_add_seat(struct session *session, uint32_t seat)
 {
-    const struct match_settings *settings = &session->matches->match.settings;
-    struct member_sets sets = match_member_sets(session);
-    uint32_t in_public = count_bits(sets.all & ~sets.in_private_slots);
-    match_add_member(
-        session, (struct member){session_seat(session, seat)->name_id, seat, count_bits(sets.all),
-                                 .has_private_slot =
-                                     in_public >= settings->max_gamers - settings->private_slots});
+    struct match_slots slots = match_slots_with(session, &session->matches->match.settings);
+    uint32_t ordinal = slots_take(&slots, false);
+    match_add_member(session,
+                     (struct member){session_seat(session, seat)->name_id, seat, ordinal,
+                                     .has_private_slot = slots.in_private_slots & bit_of(ordinal)});
 }
 
 void match_remove_member(struct session *session, uint32_t ordinal)
@@ -132,7 +129,7 @@ static void stop_game(struct session *session)
     struct match *match = &session->matches->match;
     if (match->awaits_writes) return;
     match->is_cut_short = match->loss != PLAYLOG_OK;
-    if (!match->is_playing || match->kind == PLAYLOG_MATCH_LOCAL) {
+    if (!match->is_playing || !kind_has_ratings(match->kind)) {
         match_finish_game(session);
         return;
     }

@@ -11,7 +11,7 @@ void match_notify_result(struct session *session, playlog_notice_kind kind, play
 /* Returns the member with this ordinal, or NULL. */
 struct member *match_member_at(struct matches *matches, uint32_t ordinal);
 
-/* These add a member of an online match, add a seat to a local match, and remove a member. */
+/* These add a member of a networked match, add a seat to a local match, and remove a member. */
 void match_add_member(struct session *session, struct member member);
 void match_add_seat(struct session *session, uint32_t seat);
 void match_remove_member(struct session *session, uint32_t ordinal);

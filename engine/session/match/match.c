@@ -13,6 +13,7 @@ void matches_free(struct matches *matches)
         buffer_free(&matches->held.items[i].bytes);
     free(matches->held.items);
     buffer_free(&matches->next_held);
+    buffer_free(&matches->lan_listings.bytes);
     free(matches->members.items);
     free(matches);
 }
@@ -52,10 +53,16 @@ bool match_settings_equal(const struct match_settings *a, const struct match_set
            memcmp(a->properties, b->properties, sizeof a->properties) == 0;
 }
 
-struct span session_online_match(const struct session *session)
+struct span session_networked_match(const struct session *session)
 {
     const struct match *match = session_match(session);
     return span_of(match && match->loss == PLAYLOG_OK ? match->id : "");
+}
+
+struct span session_online_match(const struct session *session)
+{
+    const struct match *match = session_match(session);
+    return match && is_online_kind(match->kind) ? session_networked_match(session) : span_of("");
 }
 
 uint32_t recent_player_count(const struct session *session)
@@ -116,6 +123,14 @@ struct member_sets match_member_sets(const struct session *session)
         if (member->has_private_slot) sets.in_private_slots |= bit_of(ordinal);
     }
     return sets;
+}
+
+struct match_slots match_slots_with(const struct session *session,
+                                    const struct match_settings *settings)
+{
+    struct member_sets sets = match_member_sets(session);
+    return (struct match_slots){settings->max_gamers, settings->private_slots, sets.all,
+                                sets.in_private_slots};
 }
 
 uint32_t match_find_held(const struct matches *matches, const struct match_rating_event *rating)

@@ -3,12 +3,17 @@
 #define ENGINE_SESSION_MATCH_MATCH_H
 
 #include "engine/session/session.h"
+#include "events/match_rules.h"
 
 #include <playlog/matches.h>
 
 enum {
-    RECENT_PLAYERS_MAX = 100
+    RECENT_PLAYERS_MAX = 100,
+    SIMULATED_LOSS_MAX = 1000000,
 };
+
+/* The id of a SystemLink match starts with this, so that a join knows where to look for it. */
+#define LAN_ID_PREFIX "706c61796c616e00"
 
 struct match_settings {
     uint32_t max_gamers;
@@ -58,7 +63,7 @@ struct held_rating {
     uint64_t last_saved;  /* This one has the present value. */
 };
 
-/* What the game has asked of an online match, and the server has yet to agree to. */
+/* What the game has asked of a networked match, and the directory has yet to agree to. */
 struct requested_changes {
     bool toggles_play;
     bool changes_settings;
@@ -76,6 +81,7 @@ struct match {
     playlog_member ordinals[PLAYLOG_MEMBERS_MAX]; /* A free ordinal holds 0. */
     playlog_member host;
     struct requested_changes requested;
+    struct match_simulation_event simulated;
     playlog_result loss; /* It says why the match has ended, or will once the ratings are in. */
     bool is_playing;
     bool awaits_writes; /* The game is over, and its ratings are yet to be written. */
@@ -102,6 +108,8 @@ struct matches {
     ARRAY(struct member) members; /* None is removed, as a notice may outlast its match. */
     ARRAY(struct held_rating) held;
     struct buffer next_held;
+    struct encoder lan_listings; /* These rows are the last search's, if that was on a LAN. */
+    bool has_lan_listings;
     struct accepted_invitation invitation;
     uint32_t recent[RECENT_PLAYERS_MAX]; /* in session.gamertags, the latest first */
     uint32_t recent_count;
@@ -120,7 +128,31 @@ static inline bool is_online_kind(uint32_t kind)
     return kind == PLAYLOG_MATCH_PLAYER || kind == PLAYLOG_MATCH_RANKED;
 }
 
-/* Returns the id of the online match that is open and has not ended, or an empty span. */
+/* Returns whether such a match has other machines. */
+static inline bool is_networked_kind(uint32_t kind)
+{
+    return is_online_kind(kind) || kind == PLAYLOG_MATCH_SYSTEM_LINK;
+}
+
+static inline bool kind_has_ratings(uint32_t kind)
+{
+    return is_online_kind(kind) || kind == PLAYLOG_MATCH_LOCAL_WITH_LEADERBOARDS;
+}
+
+static inline bool is_lan_id(struct span id)
+{
+    return span_find(id, span_of(LAN_ID_PREFIX)) == 0;
+}
+
+/* Returns whether a request is for the LAN. A join goes by its id, as it reads no kind. */
+static inline bool is_lan_request(const struct match_request_event *it)
+{
+    if (it->request == CALL_JOIN_MATCH) return is_lan_id(it->id);
+    return it->request != CALL_JOIN_INVITED && it->kind == PLAYLOG_MATCH_SYSTEM_LINK;
+}
+
+/* These return the id of such a match that is open and has not ended, or an empty span. */
+struct span session_networked_match(const struct session *session);
 struct span session_online_match(const struct session *session);
 
 /* Counts the gamers whom the session has met in online matches. */
@@ -164,18 +196,9 @@ struct member_sets {
 /* Returns those sets for the members that are in the match. */
 struct member_sets match_member_sets(const struct session *session);
 
-static inline uint32_t bit_of(uint32_t place)
-{
-    return UINT32_C(1) << place;
-}
-
-static inline uint32_t count_bits(uint32_t bits)
-{
-    uint32_t count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
-}
+/* Returns the match's slots, as they would be with these settings. */
+struct match_slots match_slots_with(const struct session *session,
+                                    const struct match_settings *settings);
 
 /* Returns the place in matches.held of the rating that this one would replace, or NO_ITEM. */
 uint32_t match_find_held(const struct matches *matches, const struct match_rating_event *rating);

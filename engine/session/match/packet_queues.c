@@ -51,7 +51,7 @@ void packet_queues_add(struct packet_queues *queues, const struct session *sessi
     }
 }
 
-playlog_result packet_queue_take(struct packet_queue *queue, uint64_t update,
+playlog_result packet_queue_read(struct packet_queue *queue, uint64_t update, bool removes,
                                  playlog_member *sender, struct buffer *data)
 {
     struct reader packets = reader_of(buffer_span(&queue->packets));
@@ -61,7 +61,7 @@ playlog_result packet_queue_take(struct packet_queue *queue, uint64_t update,
     struct span bytes = get_span(&packets);
     put_bytes(data, bytes.data, bytes.size);
     if (data->failed) return PLAYLOG_NO_MEMORY;
-    queue->taken = queue->packets.size - packets.left;
+    if (removes) queue->taken = queue->packets.size - packets.left;
     *sender = from;
     return PLAYLOG_OK;
 }

@@ -27,8 +27,8 @@ playlog_result packet_queues_reserve(struct packet_queues *queues, const struct 
 void packet_queues_add(struct packet_queues *queues, const struct session *session,
                        playlog_member sender, uint32_t recipients, struct span data);
 
-/* Moves the next packet to `data`, and sets `sender`, which stays 0 if there is none. */
-playlog_result packet_queue_take(struct packet_queue *queue, uint64_t update,
+/* Copies the next packet to `data`, and sets `sender`, which stays 0 if there is none. */
+playlog_result packet_queue_read(struct packet_queue *queue, uint64_t update, bool removes,
                                  playlog_member *sender, struct buffer *data);
 
 #endif

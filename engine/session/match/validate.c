@@ -64,15 +64,18 @@ static struct validation validate_request(const struct session *session,
             "a match is open; call playlog_leave_match first");
     REQUIRE(!matches || matches->request == 0, PLAYLOG_INVALID_OPERATION,
             "a match is being created, found or joined; wait for that to complete");
-    REQUIRE(it->kind <= PLAYLOG_MATCH_RANKED, PLAYLOG_OUT_OF_RANGE,
-            "the kind is not a playlog_match_kind");
-    REQUIRE(it->request != CALL_FIND_MATCHES || is_online_kind(it->kind), PLAYLOG_INVALID_ARGUMENT,
-            "only Player and Ranked matches can be found");
+    REQUIRE(it->kind <= PLAYLOG_MATCH_RANKED ||
+                (it->kind == PLAYLOG_MATCH_SYSTEM_LINK && session_is_since(session, "0.2.0")),
+            PLAYLOG_OUT_OF_RANGE, "the kind is not a playlog_match_kind");
+    REQUIRE(it->request != CALL_FIND_MATCHES || is_networked_kind(it->kind),
+            PLAYLOG_INVALID_ARGUMENT, "only SystemLink, Player and Ranked matches can be found");
     REQUIRE(it->max_listings <= PLAYLOG_LISTINGS_MAX, PLAYLOG_OUT_OF_RANGE,
             "max_listings must be 1 to 1024");
-    bool is_online = it->request != CALL_CREATE_MATCH || is_online_kind(it->kind);
-    REQUIRE(!is_online || session->remote, PLAYLOG_NOT_AVAILABLE,
-            "no endpoint is configured, so matches are local; see docs/configuration.md");
+    bool is_online =
+        !is_lan_request(it) && (it->request != CALL_CREATE_MATCH || is_online_kind(it->kind));
+    REQUIRE(
+        !is_online || session->remote, PLAYLOG_NOT_AVAILABLE,
+        "no endpoint is configured, so matches are local or SystemLink; see docs/configuration.md");
     if (it->request == CALL_JOIN_INVITED)
         REQUIRE(matches && it->seat != 0 && it->seat == matches->invitation.seat,
                 PLAYLOG_INVALID_OPERATION, "no gamer who is signed in has accepted an invitation");
@@ -109,13 +112,13 @@ static struct validation validate_addition(const struct session *session, uint32
     REQUIRE(!match_member_of(session, seat) &&
                 !(awaited & bit_of(session_seat(session, seat)->player)),
             PLAYLOG_INVALID_ARGUMENT, "the gamer is in the match already");
-    REQUIRE(!match->is_playing || match->settings.joins_in_progress, PLAYLOG_INVALID_OPERATION,
-            "a game is on, and allow_join_in_progress is off");
+    REQUIRE(admits_joiners(match->is_playing, match->settings.joins_in_progress),
+            PLAYLOG_INVALID_OPERATION, "a game is on, and allow_join_in_progress is off");
     struct member_sets sets = match_member_sets(session);
     REQUIRE(count_bits(sets.local) + count_bits(awaited) < match->max_local_gamers,
             PLAYLOG_INVALID_OPERATION, "this machine has max_local_gamers in the match");
-    uint32_t taken = count_bits(sets.all & ~sets.in_private_slots) + count_bits(awaited);
-    REQUIRE(taken + match->settings.private_slots < match->settings.max_gamers,
+    REQUIRE(slots_have_room(match_slots_with(session, &match->settings), count_bits(awaited) + 1,
+                            false),
             PLAYLOG_INVALID_OPERATION, "the match has no open public slot");
     return allowed;
 }
@@ -164,11 +167,10 @@ static struct validation validate_change(const struct session *session,
                                          const struct match_change_event *it)
 {
     VALIDATE(validate_host(session));
-    VALIDATE(validate_settings(SETTINGS_OF(it), session_match(session)->kind));
-    struct member_sets sets = match_member_sets(session);
-    REQUIRE(count_bits(sets.in_private_slots) <= it->private_slots &&
-                count_bits(sets.all & ~sets.in_private_slots) <= it->max_gamers - it->private_slots,
-            PLAYLOG_OUT_OF_RANGE, "that leaves fewer public or private slots than are taken");
+    struct match_settings settings = SETTINGS_OF(it);
+    VALIDATE(validate_settings(settings, session_match(session)->kind));
+    REQUIRE(slots_hold_members(match_slots_with(session, &settings)), PLAYLOG_OUT_OF_RANGE,
+            "that leaves fewer public or private slots than are taken");
     return allowed;
 }
 
@@ -176,8 +178,7 @@ static struct validation validate_rating(const struct session *session,
                                          const struct match_rating_event *it)
 {
     const struct match *match = session_match(session);
-    REQUIRE(match && match->is_playing && match->kind != PLAYLOG_MATCH_LOCAL,
-            PLAYLOG_INVALID_OPERATION,
+    REQUIRE(match && match->is_playing && kind_has_ratings(match->kind), PLAYLOG_INVALID_OPERATION,
             "ratings are held only during a game, in a match with leaderboards");
     REQUIRE(!it->is_arbitrated || match->kind == PLAYLOG_MATCH_RANKED, PLAYLOG_INVALID_OPERATION,
             "only a Ranked match has arbitrated boards");
@@ -202,6 +203,17 @@ static struct validation validate_rating(const struct session *session,
     return allowed;
 }
 
+static struct validation validate_simulation(const struct session *session,
+                                             const struct match_simulation_event *it)
+{
+    VALIDATE(match_validate_open(session));
+    REQUIRE(it->latency_ms <= PLAYLOG_SIMULATED_LATENCY_MAX, PLAYLOG_OUT_OF_RANGE,
+            "the simulated latency must be 0 to 5000 milliseconds");
+    REQUIRE(it->loss_per_million <= SIMULATED_LOSS_MAX, PLAYLOG_OUT_OF_RANGE,
+            "the simulated loss must be 0 to 1");
+    return allowed;
+}
+
 struct validation match_validate(const struct session *session, const struct event *event)
 {
     switch (event->type) {
@@ -213,8 +225,14 @@ struct validation match_validate(const struct session *session, const struct eve
         return validate_change(session, &event->match_change);
     case EVENT_match_rating:
         return validate_rating(session, &event->match_rating);
+    case EVENT_match_simulation:
+        return validate_simulation(session, &event->match_simulation);
+    case EVENT_lan_answer:
+        REQUIRE(session->is_arriving, PLAYLOG_INVALID_OPERATION, "nothing is arriving");
+        return allowed;
     default:
-        REQUIRE(session->remote, PLAYLOG_INVALID_OPERATION, "there is no service");
+        REQUIRE(session->remote || session_networked_match(session).size > 0,
+                PLAYLOG_INVALID_OPERATION, "there is no other machine");
         return event->match_signal.step == MATCH_REPORTED ? allowed : match_validate_open(session);
     }
 }
@@ -267,6 +285,9 @@ bool match_is_repeat(const struct session *session, const struct event *event)
         return repeats_change(session_match(session), &event->match_change);
     case EVENT_match_rating:
         return repeats_rating(session->matches, &event->match_rating);
+    case EVENT_match_simulation:
+        return memcmp(&event->match_simulation, &session_match(session)->simulated,
+                      sizeof event->match_simulation) == 0;
     default:
         return false;
     }

@@ -68,6 +68,7 @@ void attempt_begin(struct connection *connection, struct pending_request *reques
     }
     if (!request->id[0]) requests_next_id(&connection->requests, request->id);
     if (account) request->token_serial = account->token_serial;
+    request->sent_at_ns = connection->now_ns;
     if (!request->was_sent) request->stale_at_ns = connection->now_ns + REQUEST_PATIENCE_NS;
 
     struct transfer_options options = {.kind = TRANSFER_DOWNLOAD};

@@ -273,6 +273,8 @@ void requests_service(struct connection *connection)
 
 static void forward_to_game(struct connection *connection, struct pending_request *request)
 {
+    if (request->was_sent)
+        request->response->round_trip_ns = connection->now_ns - request->sent_at_ns;
     response_post(connection, request->response);
     request->response = NULL;
 }

@@ -51,6 +51,7 @@ struct pending_request {
     uint32_t token_serial; /* of the token that the latest attempt carried */
     int64_t stale_at_ns;
     int64_t resend_at_ns;
+    int64_t sent_at_ns;
     struct buffer body;
     struct transfer transfer;
 };

@@ -80,18 +80,25 @@ static bool has_wanted_properties(const struct request_context *context,
                                   const struct match_event *match)
 {
     struct reader properties = reader_of(match->properties);
+    int32_t values[PROTOCOL_MATCH_PROPERTIES] = {0};
+    int32_t wanted_values[PROTOCOL_MATCH_PROPERTIES] = {0};
+    uint32_t set = 0;
+    uint32_t wanted_set = 0;
     for (uint32_t i = 0; i < PROTOCOL_MATCH_PROPERTIES; i++) {
         const struct argument_event *wanted = &ITEMS_OF(context, properties)[i].argument;
-        bool is_set = get_varint(&properties);
-        int64_t value = is_set ? get_signed(&properties) : 0;
-        if (!wanted->fault && (!is_set || value != wanted->number)) return false;
+        if (!wanted->fault) wanted_set |= bit_of(i);
+        wanted_values[i] = (int32_t)wanted->number;
+        if (!get_varint(&properties)) continue;
+        set |= bit_of(i);
+        values[i] = (int32_t)get_signed(&properties);
     }
-    return true;
+    return has_properties(set, values, wanted_set, wanted_values);
 }
 
 static bool is_found(const struct request_context *context, const struct match_event *match)
 {
-    if (match->is_ranked != (NUMBER_OF(context, kind) == MATCH_RANKED) || !admits_joiners(match))
+    if (match->is_ranked != (NUMBER_OF(context, kind) == MATCH_RANKED) ||
+        !admits_joiners(match->is_playing, match->joins_in_progress))
         return false;
     if (!has_wanted_properties(context, match) || member_of(context, match, context->caller))
         return false;
@@ -100,7 +107,7 @@ static bool is_found(const struct request_context *context, const struct match_e
     if ((review && review->avoids) || is_blocked_either_way(context, context->caller, match->gamer))
         return false;
     struct match_roster roster = match_roster_of(context, match->id);
-    return open_public_slots(match, &roster) >= COUNT_IN(context, localCount);
+    return slots_have_room(slots_of(match, &roster), COUNT_IN(context, localCount), false);
 }
 
 static int compare_matches(const void *left, const void *right)
@@ -143,11 +150,10 @@ static enum wire_code check_room(const struct request_context *context,
                                  const struct match_event *match, bool is_invited)
 {
     struct match_roster roster = match_roster_of(context, match->id);
-    uint32_t room =
-        open_public_slots(match, &roster) + (is_invited ? open_private_slots(match, &roster) : 0);
-    if (!admits_joiners(match)) return CODE_INVALID_STATE;
-    return room < COUNT_IN(context, participants) ? CODE_SESSION_FULL
-                                                  : check_participants_are_free(context);
+    if (!admits_joiners(match->is_playing, match->joins_in_progress)) return CODE_INVALID_STATE;
+    if (!slots_have_room(slots_of(match, &roster), COUNT_IN(context, participants), is_invited))
+        return CODE_SESSION_FULL;
+    return check_participants_are_free(context);
 }
 
 static enum wire_code enter(struct request_context *context,
@@ -235,9 +241,7 @@ enum wire_code handle_sessions_update(struct request_context *context)
     if (NUMBER_OF(context, state) < 0) return CODE_INVALID_STATE;
     match.is_playing = NUMBER_OF(context, state);
     REQUIRE(apply_settings(context, &match, &properties));
-    if (match.private_slots < roster.private_count ||
-        match.max_gamers - match.private_slots < roster.public_count)
-        return CODE_INVALID_ARGUMENT;
+    if (!slots_hold_members(slots_of(&match, &roster))) return CODE_INVALID_ARGUMENT;
 
     if (match.is_ranked && match.is_playing && !old->is_playing)
         open_round(context, match.id, match.revision + 1);

@@ -7,9 +7,10 @@ struct match_roster match_roster_of(const struct request_context *context, struc
     struct match_roster roster = {0};
     const struct member_event *it = NULL;
     FOR_EACH_ROW (it, SOME_ROWS(context->tables, member, of_match, .match = match)) {
-        roster.by_ordinal[it->ordinal % PROTOCOL_MATCH_GAMERS_MAX] = it;
-        roster.private_count += it->is_private;
-        roster.public_count += !it->is_private;
+        uint32_t ordinal = it->ordinal % PROTOCOL_MATCH_GAMERS_MAX;
+        roster.by_ordinal[ordinal] = it;
+        roster.members |= bit_of(ordinal);
+        if (it->is_private) roster.in_private_slots |= bit_of(ordinal);
     }
     return roster;
 }
@@ -43,9 +44,10 @@ const struct match_event *joinable_match_of(const struct request_context *contex
         FIND_ROW(context->tables, member, .title = context->title, .gamer = gamer);
     const struct match_event *match =
         member ? FIND_ROW(context->tables, match, .id = member->match) : NULL;
-    if (!match || match->is_ranked || !admits_joiners(match)) return NULL;
+    if (!match || match->is_ranked || !admits_joiners(match->is_playing, match->joins_in_progress))
+        return NULL;
     struct match_roster roster = match_roster_of(context, match->id);
-    return open_public_slots(match, &roster) > 0 ? match : NULL;
+    return slots_have_room(slots_of(match, &roster), 1, false) ? match : NULL;
 }
 
 enum wire_code require_match(struct request_context *context)
@@ -91,17 +93,16 @@ bool are_participants_the_machine(const struct request_context *context,
 void add_participants(struct request_context *context, const struct match_event *match,
                       struct span machine, bool private_first)
 {
+    struct match_roster roster = match_roster_of(context, match->id);
+    struct match_slots slots = slots_of(match, &roster);
     for (uint32_t i = 0; i < COUNT_IN(context, participants); i++) {
-        struct match_roster roster = match_roster_of(context, match->id);
         struct member_event member = {.title = match->title,
                                       .gamer = participant(context, i),
                                       .match = match->id,
                                       .machine = machine};
         member.owns_machine = member.gamer == context->caller;
-        member.is_private = private_first ? open_private_slots(match, &roster) > 0
-                                          : open_public_slots(match, &roster) == 0;
-        while (member.ordinal + 1 < PROTOCOL_MATCH_GAMERS_MAX && roster.by_ordinal[member.ordinal])
-            member.ordinal++;
+        member.ordinal = slots_take(&slots, private_first);
+        member.is_private = slots.in_private_slots & bit_of(member.ordinal);
         PUT_BODY(context, member, member);
     }
 }
@@ -125,15 +126,14 @@ bool revise_match(struct request_context *context, struct match_event match)
     return false;
 }
 
-/* Returns the owner of the machine with the lowest ordinal, or NULL if nobody is left. */
+/* Returns the owner of the machine that takes over, or NULL if nobody is left. */
 static const struct member_event *next_host(const struct match_roster *roster)
 {
-    const struct member_event *lowest = NULL;
-    for (uint32_t i = 0; i < PROTOCOL_MATCH_GAMERS_MAX && !lowest; i++)
-        lowest = roster->by_ordinal[i];
-    for (uint32_t i = 0; i < PROTOCOL_MATCH_GAMERS_MAX && lowest; i++) {
+    if (roster->members == 0) return NULL;
+    struct span machine = roster->by_ordinal[successor_ordinal(roster->members)]->machine;
+    for (uint32_t i = 0; i < PROTOCOL_MATCH_GAMERS_MAX; i++) {
         const struct member_event *it = roster->by_ordinal[i];
-        if (it && it->owns_machine && span_equal(it->machine, lowest->machine)) return it;
+        if (it && it->owns_machine && span_equal(it->machine, machine)) return it;
     }
     return NULL;
 }
@@ -196,10 +196,11 @@ void result_listing(struct request_context *context, const struct match_event *m
     json_put_uint(result_key(context, "revision"), match->revision);
     result_gamer(context, "hostId", "hostGamertag", match->gamer);
     json_put_string(result_key(context, "hostMachine"), match->host_machine);
-    json_put_uint(result_key(context, "currentGamers"),
-                  roster->public_count + roster->private_count);
-    json_put_uint(result_key(context, "openPublicSlots"), open_public_slots(match, roster));
-    json_put_uint(result_key(context, "openPrivateSlots"), open_private_slots(match, roster));
+    json_put_uint(result_key(context, "currentGamers"), count_bits(roster->members));
+    json_put_uint(result_key(context, "openPublicSlots"),
+                  open_public_slots(slots_of(match, roster)));
+    json_put_uint(result_key(context, "openPrivateSlots"),
+                  open_private_slots(slots_of(match, roster)));
 }
 
 enum wire_code result_snapshot(struct request_context *context, struct span id)

@@ -2,6 +2,7 @@
 #ifndef SERVICE_RULES_MATCHES_MATCHES_H
 #define SERVICE_RULES_MATCHES_MATCHES_H
 
+#include "events/match_rules.h"
 #include "service/rules/accounts/accounts.h"
 
 enum {
@@ -25,30 +26,19 @@ enum match_kind {
 /* A roster lists who is in a match. */
 struct match_roster {
     const struct member_event *by_ordinal[PROTOCOL_MATCH_GAMERS_MAX];
-    uint32_t public_count;
-    uint32_t private_count;
+    uint32_t members; /* This and the next have a bit for each ordinal. */
+    uint32_t in_private_slots;
 };
 
 /* These list a match's members, and count those on one machine. */
 struct match_roster match_roster_of(const struct request_context *context, struct span match);
 uint32_t count_on_machine(const struct match_roster *roster, struct span machine);
 
-static inline uint32_t open_public_slots(const struct match_event *match,
-                                         const struct match_roster *roster)
-{
-    return match->max_gamers - match->private_slots - roster->public_count;
-}
-
-static inline uint32_t open_private_slots(const struct match_event *match,
+static inline struct match_slots slots_of(const struct match_event *match,
                                           const struct match_roster *roster)
 {
-    return match->private_slots - roster->private_count;
-}
-
-/* Returns whether the match's state lets anyone join, apart from its free slots. */
-static inline bool admits_joiners(const struct match_event *match)
-{
-    return !match->is_playing || (!match->is_ranked && match->joins_in_progress);
+    return (struct match_slots){match->max_gamers, match->private_slots, roster->members,
+                                roster->in_private_slots};
 }
 
 /* Returns the match that the argument `session` names in the request's title, or NULL. */

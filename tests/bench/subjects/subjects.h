@@ -110,6 +110,12 @@ enum inquiry {
 };
 measurement measure_inquiry;
 
+enum trip_delivery {
+    TRIP_RELIABLE,
+    TRIP_UNRELIABLE,
+};
+measurement measure_lan_trip;
+
 enum tool_command {
     TOOL_RUN,
     TOOL_IMPORT,

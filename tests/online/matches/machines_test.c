@@ -1,6 +1,7 @@
 /* Packets between machines, and machines that crash, lose the relay or misbehave. */
 #include "engine/client/client.h"
 #include "engine/session/match/match.h"
+#include "tests/engine/traffic.h"
 #include "tests/online/matches/company.h"
 #include "tests/online/matches/meddling.h"
 #include "tests/online/support/probe.h"
@@ -256,5 +257,19 @@ Test(match_machines, a_revision_that_a_host_has_made_up_does_not_outlast_it)
     await_heard(guest, "host Ivo;started;");
     assert_ok(playlog_end_game(guest->client));
     await_roster(guest, "lobby;Ivo host;");
+    close_company();
+}
+
+Test(match_machines, packets_in_order_keep_their_places_and_a_simulated_network_is_measured)
+{
+    given_a_host(PLAYER_MATCH);
+    playlog_listings *found = NULL;
+    assert_ok(playlog_find_matches(guest->client, PLAYER_MATCH, &found));
+    cr_assert(found->count == 1 && found->items[0]->round_trip_us > 0);
+    assert_ok(playlog_join_match(guest->client, found->items[0]->id, NULL));
+    playlog_free(found);
+    struct two_machines two = {host, guest, update_company};
+    assert_packets_in_order_keep_their_places(two);
+    assert_simulation_delays_and_loses_and_is_measured(two);
     close_company();
 }

@@ -19,10 +19,10 @@ void take_in_silently(struct game *game)
 
 void put_raw_message(struct game *game, struct span message)
 {
-    struct online *online = game->client->online;
-    for (uint32_t i = 0; i < online->match.peers.count; i++)
-        cr_assert(channel_put(&online->match.peers.items[i].channel, message, (struct span){0}));
-    online_poll_at(online, 0);
+    struct match_client *match = &game->client->live.match;
+    for (uint32_t i = 0; i < match->peers.count; i++)
+        cr_assert(channel_put(&match->peers.items[i].channel, message, (struct span){0}));
+    match_client_poll_at(match, 0);
 }
 
 bool has_touched_match(const struct game *game)

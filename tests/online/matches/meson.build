@@ -1,9 +1,4 @@
 test_sources += files(
-  '../../../docs/examples/glowfly/duel.c',
-  '../../../docs/examples/glowfly/game.c',
-  '../../../docs/examples/glowfly/ghost.c',
-  '../../../docs/examples/glowfly/night.c',
-  '../../../docs/examples/glowfly/start.c',
   'company.c',
   'crashes_test.c',
   'duel_test.c',
