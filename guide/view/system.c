@@ -202,8 +202,9 @@ static enum phrase draw_page(struct ui *ui, struct box box, struct owner owner)
 static void draw_editor_hints(struct ui *ui, struct box footer)
 {
     const struct key_hint hints[] = {
-        {ACTION_ACCEPT, PHRASE_select}, {ACTION_SHUFFLE, PHRASE_shuffle},
-        {ACTION_UNDO, PHRASE_undo},     {ACTION_NEXT, PHRASE_next_page},
+        {ACTION_SHUFFLE, PHRASE_shuffle},
+        {ACTION_UNDO, PHRASE_undo},
+        {ACTION_NEXT, PHRASE_next_page},
         {ACTION_BACK, PHRASE_back},
     };
     draw_hints(ui, footer, hints, COUNT_OF(hints));

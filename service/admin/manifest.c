@@ -56,7 +56,7 @@ static playlog_result read_number(const struct json *object, const char *name, u
         return PLAYLOG_OK;
     }
     playlog_error rule;
-    error_format(&rule, PLAYLOG_INVALID_ARGUMENT, "an integer from %" PRIu32 " to %" PRIu32, min,
+    error_format(&rule, PLAYLOG_INVALID_ARGUMENT, "plain digits, from %" PRIu32 " to %" PRIu32, min,
                  max);
     return refuse_member(object, name, rule.message, error);
 }
@@ -205,7 +205,7 @@ static playlog_result read_head(struct manifest *manifest, playlog_error *error)
     struct avatar_catalog_event *catalog = &manifest->catalog;
     struct span rig = {0};
     if (!json_get_int_within(json_member(root, "format"), 1, 1, &(int64_t){0}))
-        return refuse_member(root, "format", "1", error);
+        return refuse_member(root, "format", "1, with no point or quotes", error);
     if (!json_get_string(json_member(root, "rig"), &rig) ||
         !span_equal(rig, span_of("cna-avatar-71")))
         return refuse_member(root, "rig", "\"cna-avatar-71\"", error);

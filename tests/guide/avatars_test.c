@@ -188,12 +188,13 @@ Test(avatars, random_ones_differ_and_a_seed_keeps_its_avatar)
     expect_text(text("%.16s", sha256_of(avatar_span(&named))), "01c8b5bfb5b4e8b4");
 }
 
-static int difference(const struct pixel *large, uint32_t factor, struct pixel small, uint32_t side)
+static int difference(const struct pixel *large, uint32_t factor, struct pixel little,
+                      uint32_t side)
 {
     int green = 0;
     for (uint32_t i = 0; i < factor * factor; i++)
         green += large[i / factor * side * factor + i % factor].g;
-    return abs(green / (int)(factor * factor) - small.g);
+    return abs(green / (int)(factor * factor) - little.g);
 }
 
 Test(avatars, a_picture_is_the_same_at_any_size_and_in_any_frame)
@@ -201,16 +202,16 @@ Test(avatars, a_picture_is_the_same_at_any_size_and_in_any_frame)
     const uint32_t side = 111;
     const uint32_t factor = 3;
     struct avatar avatar = avatar_random(4);
-    struct pixel *small = drawn(&avatar, PLAYLOG_AVATAR_SQUARE, side);
+    struct pixel *little = drawn(&avatar, PLAYLOG_AVATAR_SQUARE, side);
     struct pixel *large = drawn(&avatar, PLAYLOG_AVATAR_SQUARE, side * factor);
     for (size_t y = 0; y < side; y++) {
         int sum = 0;
         for (size_t x = 0; x < side; x++)
-            sum += difference(&large[(y * side * factor + x) * factor], factor, small[y * side + x],
-                              side);
+            sum += difference(&large[(y * side * factor + x) * factor], factor,
+                              little[y * side + x], side);
         cr_expect_lt(sum / (int)side, 6, "row %zu differs", y);
     }
-    free(small);
+    free(little);
     free(large);
 
     /* These are the corner, a point inside it, and the middle of the left side. */

@@ -42,7 +42,7 @@ static void shoot_subpages(void)
     shoot("avatar");
     strike(&game, "]]]RUA");
     shoot("avatar-hair");
-    strike(&game, "]]]RRRRR");
+    strike(&game, "B]]]L");
     shoot("avatar-buttons");
     strike(&game, "qqvevvvevve");
     shoot("defaults");

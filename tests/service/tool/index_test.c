@@ -4,6 +4,7 @@
  */
 #include "tests/recovery/search.h"
 #include "tests/service/tool/operator.h"
+#include "tests/support/avatar_catalog.h"
 
 #include <unistd.h>
 
@@ -151,4 +152,19 @@ Test(operators_index, sign_ins_expire_in_it_and_an_erasure_leaves_nothing_there)
     expect_at(admin_json("inspect"), "tokens", "1");
     admin("revoke-user", "Tag1");
     new_account("Quillfeather");
+}
+
+Test(operators_index, a_catalog_and_an_avatar_go_through_it)
+{
+    write_catalog(catalog_manifest("'catalogVersion': 3,", ""));
+    admin("avatar-catalog", "catalog");
+    write_catalog(catalog_manifest("'catalogVersion': 4,", ""));
+    admin("avatar-catalog", "catalog");
+    admin("avatar", "Tag1", "random");
+    admin("avatar", "Tag1", "random");
+    struct player one = imported(1);
+    const struct json *result = ok(&one, "avatars.get", "{'userIds':['%s']}", one.id);
+    struct description description;
+    cr_assert(description_parse(span_of(string_at(result, "avatars.0.description")), &description));
+    cr_expect(description_catalog(&description) == 4 && int_at(result, "avatars.0.revision") == 2);
 }
