@@ -159,7 +159,7 @@ static void open_with_flags(struct game *game, uint32_t flags)
 
 void game_open(struct game *game)
 {
-    open_with_flags(game, 0);
+    open_with_flags(game, game->has_profiles ? PLAYLOG_LOCAL_PROFILES : 0);
 }
 
 void game_close(struct game *game)

@@ -37,7 +37,7 @@ enum {
     COUNT(machine_clock_sets) COUNT(server_clock_sets) COUNT(exact_times)                          \
     COUNT(corrected_times) COUNT(doubtful_times) COUNT(lost_facts) COUNT(outlived_stores)          \
     COUNT(overtaken_facts) COUNT(late_ratings) COUNT(checked_awards) COUNT(checked_rule_awards)    \
-    COUNT(checked_stats) COUNT(checked_rows)
+    COUNT(checked_stats) COUNT(checked_rows) COUNT(bringings) COUNT(brought_facts)
 /* clang-format on */
 
 #define DECLARE_COUNT(name) uint64_t name;
@@ -49,6 +49,7 @@ struct game {
     playlog_client *client;
     struct network_interface interface;
     bool has_asked_to_sign_in;
+    bool has_profiles; /* It lets local profiles sign in too. */
 };
 
 /* Each scenario starts with a new world. */

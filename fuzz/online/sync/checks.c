@@ -69,7 +69,8 @@ static void check_order(const struct model_fact *fact)
 {
     for (const struct model_fact *it = model.facts.items; it < fact; it++) {
         bool is_same_series = it->session == fact->session && it->person == fact->person &&
-                              it->kind == fact->kind && it->subject == fact->subject;
+                              it->is_local == fact->is_local && it->kind == fact->kind &&
+                              it->subject == fact->subject;
         require(!is_same_series || it->earned <= fact->earned || model.has_set_server_back ||
                     it->is_in_doubt || fact->is_in_doubt,
                 "fact %u is dated %" PRId64 " ticks before fact %u of its session", number_of(fact),
@@ -100,6 +101,7 @@ static void check_fact(const struct model_fact *fact)
             "fact %u%s is misdated by %" PRId64 " ms", number_of(fact),
             fact->is_in_doubt ? ", although in doubt," : "", error / 10000);
     check_order(fact);
+    counts.brought_facts += fact->is_local;
     counts.outlived_stores += !is_kept(fact);
     counts.doubtful_times += fact->is_in_doubt;
     counts.exact_times += !fact->is_in_doubt;

@@ -54,6 +54,14 @@ void model_earn(uint32_t machine, struct model_fact fact)
     must_append(&model.facts, fact);
 }
 
+void model_bring(uint32_t store, uint32_t person)
+{
+    model.last_bringing[person] = true_time();
+    FOR_EACH_FACT (fact)
+        fact->is_brought |=
+            fact->is_local && fact->person == person && includes(fact->held_by, store);
+}
+
 static void stop_waiting(struct model_fact *fact, uint32_t store)
 {
     fact->waits_in &= ~(1U << store);
@@ -185,6 +193,13 @@ void model_merge_store(uint32_t from, uint32_t to)
 bool is_kept(const struct model_fact *fact)
 {
     return fact->held_by % (1U << MACHINES) != 0;
+}
+
+/* A merge may put a fact of the profile before a bringing that another copy has made. */
+bool may_be_sent(const struct model_fact *fact)
+{
+    return !fact->is_local || fact->is_brought ||
+           (fact->was_merged && fact->time <= model.last_bringing[fact->person]);
 }
 
 struct period allowed_times(const struct model_fact *fact)

@@ -44,6 +44,8 @@ struct model_fact {
     uint32_t subject; /* It is the number of the award, the board or the stat. */
     int64_t value;
     uint32_t session; /* The sessions of all games are numbered together. */
+    bool is_local;    /* The person's local profile has earned it. */
+    bool is_brought;  /* They have agreed to send it. */
 
     playlog_ticks time;
     playlog_ticks clock_error; /* These are the errors of the two clocks at that time. */
@@ -107,6 +109,7 @@ extern struct model {
     struct period corrections; /* The server has made up for its clock's errors by this much. */
     playlog_ticks restored;    /* The server was last restored at this true time, or it is 0. */
     bool was_ever_revoked[PLAYERS][AWARDS + RULES];
+    playlog_ticks last_bringing[PLAYERS];
 } model;
 
 #define FOR_EACH_FACT(fact)                                         \
@@ -127,6 +130,9 @@ void model_earn(uint32_t machine, struct model_fact fact);
 /* The server has answered for all of the person's facts in this store. */
 void model_note_sync(uint32_t store, uint32_t person);
 
+/* The person brings their profile's progress in this store to their account. */
+void model_bring(uint32_t store, uint32_t person);
+
 /* The first replaces the store `to`, and the second adds to it. */
 void model_copy_store(uint32_t from, uint32_t to);
 void model_merge_store(uint32_t from, uint32_t to);
@@ -140,6 +146,9 @@ void model_note_reboot(uint32_t machine);
 
 /* Returns whether a machine's store holds the fact, so that the server must come to have it. */
 bool is_kept(const struct model_fact *fact);
+
+/* Returns whether the server may have the fact, which of a profile's takes the person's word. */
+bool may_be_sent(const struct model_fact *fact);
 
 /* Returns the times, by the server's clock, that the fact may be given. */
 struct period allowed_times(const struct model_fact *fact);

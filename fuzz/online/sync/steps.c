@@ -1,6 +1,7 @@
 /*
  * The third scenario: two people earn on three machines, while stores are copied, restored and
- * merged, the server goes back to its backups, and clocks are wrong.
+ * merged, the server goes back to its backups, and clocks are wrong. In some seeds they also earn
+ * as local profiles, and bring that to their accounts.
  */
 #include "engine/client/client.h"
 #include "engine/corrections/merge.h"
@@ -25,6 +26,8 @@ static uint64_t positions[MACHINES]; /* Each store's newest fact is no later tha
 static bool sets_clocks;
 static bool sets_server_clock;
 static bool merges_stores;
+static bool has_profiles;
+static const char *const profile_names[PLAYERS] = {"Wren", "Tern"};
 static playlog_error error;
 
 void trace(const char *format, ...)
@@ -41,6 +44,12 @@ void trace(const char *format, ...)
 static playlog_gamer gamer_of(const struct game *game, uint32_t person)
 {
     return playlog_player_gamer(game->client, (int32_t)person);
+}
+
+/* The profiles take the places after the accounts. */
+static uint32_t player_of(const struct model_fact *fact)
+{
+    return fact->is_local ? PLAYERS + fact->person : fact->person;
 }
 
 static const struct state *stored_by(const struct game *game)
@@ -110,6 +119,9 @@ static void open_game(uint32_t number)
     trace("game %u opens", number);
     sessions[number] = ++sessions_opened;
     game_open(&games[number]);
+    for (uint32_t person = 0; has_profiles && person < PLAYERS; person++)
+        expect(playlog_sign_in(games[number].client, (int32_t)(PLAYERS + person),
+                               profile_names[person], NULL) == PLAYLOG_OK);
 }
 
 static void close_machine(uint32_t machine)
@@ -129,16 +141,17 @@ static void award(struct game *game, struct model_fact fact)
 {
     const char *key = award_keys[fact.subject];
     const struct awards *awards = &stored_by(game)->awards;
-    const struct award *held = awards_find(awards, id_in_store(game, fact.person), span_of(key));
+    uint32_t player = player_of(&fact);
+    const struct award *held = awards_find(awards, id_in_store(game, player), span_of(key));
     bool was_held = held && !held->is_revoked;
-    expect(call_has_begun(playlog_begin_award(game->client, gamer_of(game, fact.person), key,
+    expect(call_has_begun(playlog_begin_award(game->client, gamer_of(game, player_of(&fact)), key,
                                               call_completed, NULL, NULL)));
     model_earn(game->interface.machine, fact);
 
     /* The server's copy of the award may have been on its way into the store. */
     expect(playlog_flush(game->client) == PLAYLOG_OK);
-    if (gamer_of(game, fact.person))
-        held = awards_find(awards, id_in_store(game, fact.person), span_of(key));
+    if (gamer_of(game, player))
+        held = awards_find(awards, id_in_store(game, player), span_of(key));
     else
         held = NULL;
     if (was_held || (held && !held->is_revoked && held->source == PLAYLOG_SOURCE_IMPORT)) {
@@ -153,13 +166,13 @@ static void rate(struct game *game, struct model_fact fact)
 {
     playlog_rating rating = {board_keys[fact.subject], .rating = fact.value};
     model_earn(game->interface.machine, fact);
-    expect(call_has_begun(playlog_begin_rate(game->client, gamer_of(game, fact.person), &rating,
-                                             call_completed, NULL, NULL)));
+    expect(call_has_begun(playlog_begin_rate(game->client, gamer_of(game, player_of(&fact)),
+                                             &rating, call_completed, NULL, NULL)));
 }
 
 static void report(struct game *game, struct model_fact fact)
 {
-    playlog_gamer gamer = gamer_of(game, fact.person);
+    playlog_gamer gamer = gamer_of(game, player_of(&fact));
     const char *name = stat_names[fact.subject];
     int64_t shown = 0;
     expect(playlog_get_stat(game->client, gamer, name, &shown) == PLAYLOG_OK);
@@ -182,6 +195,23 @@ static void note_checks(const struct game *game, struct model_fact *fact)
     }
 }
 
+static void flush(struct game *game)
+{
+    expect(playlog_flush(game->client) == PLAYLOG_OK);
+    uint64_t *position = &positions[game->interface.machine];
+    if (stored_by(game)->position > *position) *position = stored_by(game)->position;
+}
+
+static void bring(struct game *game, uint32_t person)
+{
+    trace("in game %td, %s brings their progress", game - games, gamertags[person]);
+    model_bring(game->interface.machine, person);
+    expect(playlog_bring_progress(game->client, gamer_of(game, person), profile_names[person]) ==
+           PLAYLOG_OK);
+    flush(game);
+    counts.bringings++;
+}
+
 /* Each fact is flushed, so that reports are not combined, and a copy of the store has it. */
 static void earn(struct game *game, uint32_t person)
 {
@@ -191,6 +221,7 @@ static void earn(struct game *game, uint32_t person)
                                            : A_STAT,
                               person, .session = sessions[game - games]};
     fact.value = (1 + pick(1000)) * VALUE_UNIT + model.facts.count;
+    fact.is_local = has_profiles && pick(2) == 0;
     note_checks(game, &fact);
     if (fact.kind == A_STAT)
         fact.subject = pick(2) == 0 ? 0 : pick(STATS);
@@ -199,9 +230,7 @@ static void earn(struct game *game, uint32_t person)
     trace("fact %u: in game %td, %s earns kind %d, subject %u, value %" PRId64, model.facts.count,
           game - games, gamertags[person], fact.kind, fact.subject, fact.value);
     (fact.kind == AN_AWARD ? award : fact.kind == A_RATING ? rate : report)(game, fact);
-    expect(playlog_flush(game->client) == PLAYLOG_OK);
-    uint64_t *position = &positions[game->interface.machine];
-    if (stored_by(game)->position > *position) *position = stored_by(game)->position;
+    flush(game);
     counts.facts++;
 }
 
@@ -347,6 +376,8 @@ static void take_step(void)
     } else if (choice < 55) {
         call_has_begun(
             playlog_begin_get_achievements(game->client, gamer, call_completed, NULL, NULL));
+    } else if (choice < 58 && has_profiles) {
+        bring(game, person);
     } else {
         earn(game, person);
     }
@@ -386,6 +417,21 @@ static void heal(void)
     }
 }
 
+static void check_consent(struct model_fact *fact, const struct event *event)
+{
+    (void)event;
+    expect_that(may_be_sent(fact), "a profile's fact is sent only once it is brought");
+}
+
+/* After this, the server must have all that a machine's store holds. */
+static void bring_the_rest(void)
+{
+    visit_server_log(check_consent);
+    for (uint32_t i = 0; i < MACHINES * PLAYERS; i++)
+        bring(&games[i / PLAYERS], i % PLAYERS);
+    heal();
+}
+
 /* The last machine's version of the game has no catalog, so only the server judges its stats. */
 static void write_titles(void)
 {
@@ -415,6 +461,8 @@ static void begin(uint64_t seed)
     sets_clocks = seed % 3 == 2;
     sets_server_clock = seed % 6 == 2;
     merges_stores = seed % 3 == 0 || seed % 4 == 1;
+    has_profiles =
+        seed % 6 == 3; /* A profile's times are its machine's, so the clocks are right. */
     if (seed % 3 > 0) world.server_clock_error = pick_clock_error();
     for (uint32_t machine = 0; seed % 3 > 0 && machine < MACHINES; machine++)
         world.clock_errors[machine] = pick_clock_error();
@@ -422,7 +470,7 @@ static void begin(uint64_t seed)
     operator_begin();
     write_titles();
     for (uint32_t i = 0; i < GAMES; i++)
-        games[i] = (struct game){.interface.machine = i % MACHINES};
+        games[i] = (struct game){.interface.machine = i % MACHINES, .has_profiles = has_profiles};
     for (uint32_t store = 0; store < STORES; store++) {
         has_store[store] = store < MACHINES;
         if (has_store[store]) open_machine(store);
@@ -435,6 +483,7 @@ void simulate_sync(uint64_t seed, uint64_t steps)
     for (uint64_t step = 0; step < steps && model.facts.count < VALUE_UNIT; step++)
         take_step();
     heal();
+    if (has_profiles) bring_the_rest();
 
     check_server();
     for (uint32_t i = 0; i < GAMES; i++) {
