@@ -15,12 +15,13 @@ const struct vocabulary match_step_words =
                "reported");
 const struct vocabulary page_words =
     VOCABULARY("home", "achievements", "leaderboards", "gameContent", "settings", "marketplace",
-               "friends", "messages", "party", "partyMatches", "recentPlayers", "voice");
+               "friends", "messages", "party", "partyMatches", "recentPlayers", "voice", "account");
 const struct vocabulary action_words = VOCABULARY(
     "none", "guide", "up", "down", "left", "right", "accept", "back", "next", "previous", "pageUp",
     "pageDown", "scrollUp", "scrollDown", "confirm", "type", "space", "shift", "erase", "delete",
     "caretLeft", "caretRight", "caretStart", "caretEnd", "reported", "pickProfile", "newProfile",
-    "prompt", "promptReport", "withdraw", "undo", "shuffle");
+    "prompt", "promptReport", "withdraw", "undo", "shuffle", "promptBring", "listKept", "pickKept",
+    "usePassword", "useGuest", "signUp", "useCode", "decline");
 const struct vocabulary upload_kind_words = VOCABULARY("report", "proof", "ghost");
 const struct vocabulary report_state_words =
     VOCABULARY("none", "failed", "saved", "queued", "sent");

@@ -106,6 +106,15 @@ enum guide_action {
     ACTION_WITHDRAW,      /* The game no longer draws that prompt, so it waits again. */
     ACTION_UNDO,
     ACTION_SHUFFLE,
+    ACTION_PROMPT_BRING, /* The time has come to offer to bring a profile's progress. */
+    ACTION_LIST_KEPT,    /* So many accounts as the target says are kept on this machine. */
+    /* These too say what accepting meant, in rows that depend on the profiles. */
+    ACTION_PICK_KEPT,
+    ACTION_USE_PASSWORD,
+    ACTION_USE_GUEST,
+    ACTION_SIGN_UP,
+    ACTION_USE_CODE,
+    ACTION_DECLINE,
 };
 
 /* What a match_call asks for, or a match_signal tells of. */

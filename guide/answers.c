@@ -14,10 +14,31 @@ bool is_name_taken(const struct session *session, struct span name)
     return screen->kind == SCREEN_SYSTEM ? seat != session->players[screen->player] : seat != 0;
 }
 
+struct dialog_text *form_answer_to(struct form_answers *answers, enum question_id question)
+{
+    if (question == QUESTION_NEW_GAMERTAG || question == QUESTION_NEW_USERNAME ||
+        question == QUESTION_CODE)
+        return &answers->name;
+    if (question == QUESTION_NEW_PASSWORD) return &answers->new_password;
+    return question == QUESTION_CURRENT_PASSWORD ? &answers->password : NULL;
+}
+
 bool fits_question(const struct session *session, enum question_id question,
-                   const struct editor *field)
+                   const struct editor *field, const struct form_answers *answers)
 {
     struct span name = trimmed_name(field);
+    struct span whole = text_span(&field->text);
+    if (question == QUESTION_NEW_GAMERTAG) return is_new_gamertag(name);
+    if (question == QUESTION_NEW_USERNAME) return is_identifier(name);
+    if (question == QUESTION_CODE) return name.size > 0;
+    if (question == QUESTION_NEW_PASSWORD)
+        return whole.size >= PLAYLOG_PASSWORD_MIN && whole.size <= PLAYLOG_PASSWORD_MAX;
+    if (question == QUESTION_REPEAT_PASSWORD)
+        return span_equal(whole, text_span(&answers->new_password));
+    if (question == QUESTION_OWN_GAMERTAG) {
+        const struct seat *owner = player_seat(session, session->guide->screen.player);
+        return owner && span_equal_ignoring_case(name, span_of(owner->gamertag));
+    }
     if (asks_for_name(question)) return is_display_name(name) && !is_name_taken(session, name);
     if (question == QUESTION_FRIEND || question == QUESTION_INVITEE ||
         question == QUESTION_RECIPIENT)

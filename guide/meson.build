@@ -3,6 +3,7 @@ pure_sources += files(
   'screens/decide.c',
   'screens/dialogs.c',
   'screens/editor.c',
+  'screens/forms.c',
   'screens/guide.c',
   'screens/list.c',
   'screens/online.c',
@@ -28,6 +29,7 @@ endforeach
 
 impure_sources += files(
   'answers.c',
+  'host/accounts.c',
   'host/actions.c',
   'host/avatars.c',
   'host/calls.c',

@@ -34,7 +34,7 @@ _Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
          .sidebar = 9, .shown_by = PUBLIC_PAGE(GAME_CONTENT) | PUBLIC_PAGE(MARKETPLACE),           \
          .visible_rows = 1)                                                                        \
     PAGE(SETTINGS, options, settings_rules, draw_options, settings, SLIDERS,                       \
-         .sidebar = 10, .shown_by = PUBLIC_PAGE(SETTINGS), .visible_rows = 7)                      \
+         .sidebar = 11, .shown_by = PUBLIC_PAGE(SETTINGS), .visible_rows = 7)                      \
     PAGE(ACHIEVEMENT, achievements, achievement_rules, draw_achievement, achievements, TROPHY,     \
          ONLINE_LIST(GET_ACHIEVEMENTS), .visible_rows = 1, WHEN_EMPTY(no_achievements))            \
     PAGE(PORTRAIT, options, portrait_rules, draw_portrait_options, portrait, SLIDERS,              \
@@ -45,6 +45,22 @@ _Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
          .visible_rows = 7)                                                                        \
     PAGE(DELETE_PROFILE, menus, delete_profile_rules, draw_warning, delete_profile, SLIDERS,       \
          .warning = PHRASE_delete_warning, .since = "0.2.0")                                       \
+    PAGE(ACCOUNT, account, account_rules, draw_account, account, LOCK,                             \
+         .sidebar = 10, .needs_account = true, .shown_by = PUBLIC_PAGE(ACCOUNT),                   \
+         .visible_rows = 7, .since = "0.2.0")                                                      \
+    PAGE(LINK_CODE, account, link_code_rules, draw_link_code, add_device, LOCK,                    \
+         .needs_account = true)                                                                    \
+    PAGE(RECOVERY_CODES, account, recovery_codes_rules, draw_recovery_codes, recovery_codes, LOCK, \
+         .needs_account = true)                                                                    \
+    PAGE(EXPORT, account, export_rules, draw_export, export_data, LOCK, .needs_account = true)     \
+    PAGE(DELETE_ACCOUNT, account, delete_account_rules, draw_warning, delete_account, LOCK,        \
+         .needs_account = true, .warning = PHRASE_delete_account_warning)                          \
+    PAGE(SIGN_INS, sign_ins, sign_ins_rules, draw_sign_ins, sign_ins, LOCK,                        \
+         .needs_account = true, .visible_rows = 6)                                                 \
+    PAGE(END_SIGN_IN, sign_ins, end_sign_in_rules, draw_end_sign_in, sign_ins, LOCK,               \
+         .needs_account = true, .ends_after = SUCCESS_OF(END_SIGN_IN))                             \
+    PAGE(BRING, bring, bring_rules, draw_bring, bring_progress, LOCK,                              \
+         .parent = PAGE_ACCOUNT, .needs_account = true, .visible_rows = 4)                         \
     PAGE(FRIENDS, lists, friends_rules, draw_list, friends, PERSON,                                \
          .sidebar = 2, .needs_account = true, .shown_by = PUBLIC_PAGE(FRIENDS),                    \
          ONLINE_LIST(GET_FRIENDS), .visible_rows = 6, WHEN_EMPTY(no_friends))                      \
@@ -95,7 +111,8 @@ _Static_assert(CALL_COUNT <= 64, "`ends_after` has a bit for each call");
         PHRASE_difficulty, PHRASE_sensitivity, PHRASE_camera, PHRASE_primary_color,              \
         PHRASE_secondary_color, PHRASE_auto_aim, PHRASE_auto_center, PHRASE_right_stick,         \
         PHRASE_invert_y, PHRASE_manual_gears, PHRASE_button_throttle, PHRASE_button_brake,       \
-        PHRASE_avatar
+        PHRASE_avatar, PHRASE_account, PHRASE_create_account, PHRASE_change_gamertag,            \
+        PHRASE_bring_progress
 
 /* Returns the bit that hides what has this label, or 0 if that cannot be hidden. */
 uint64_t hiding_bit(enum phrase label);

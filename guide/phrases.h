@@ -141,6 +141,85 @@
     PHRASE(wrong_password, "The username or the password is wrong.")                               \
     PHRASE(game_too_old, "Update the game to play online.")                                        \
     PHRASE(account_in_use, "That account is already signed in.")                                   \
+    PHRASE(choose_way, "Choose a profile, or sign in to play online.")                             \
+    PHRASE(create_account, "Create an account")                                                    \
+    PHRASE(enter_code, "Enter a code")                                                             \
+    PHRASE(code_hint, "A code that your other device shows, or one of your recovery codes.")       \
+    PHRASE(wrong_code, "That code is wrong, used or too old.")                                     \
+    PHRASE(pick_gamertag, "Pick a gamertag")                                                       \
+    PHRASE(gamertag_rule,                                                                          \
+           "Other players see it. Use up to 32 characters: A to Z, digits, and after the "         \
+           "first also . _ -")                                                                     \
+    PHRASE(name_unavailable, "That name is not available. Try another.")                           \
+    PHRASE(sign_up_closed, "This game takes no new accounts now.")                                 \
+    PHRASE(account_barred, "That account cannot sign in.")                                         \
+    PHRASE(account_not_kept, "This device could not save the account.")                            \
+                                                                                                   \
+    PHRASE(account, "Account")                                                                     \
+    PHRASE(account_at_risk,                                                                        \
+           "Add a password or make recovery codes, in case you lose this device.")                 \
+    PHRASE(change_gamertag, "Change gamertag")                                                     \
+    PHRASE(changed_too_often, "It has been changed too often. Try another day.")                   \
+    PHRASE(add_login, "Add a username and password")                                               \
+    PHRASE(change_username, "Change username")                                                     \
+    PHRASE(username_rule,                                                                          \
+           "Only you see it. Use up to 64 characters: A to Z, digits and . _ -")                   \
+    PHRASE(change_password, "Change password")                                                     \
+    PHRASE(new_password, "New password")                                                           \
+    PHRASE(password_rule, "At least 8 characters.")                                                \
+    PHRASE(password_ends_others, "At least 8 characters. Your other devices will be signed out.")  \
+    PHRASE(repeat_password, "Type the new password again.")                                        \
+    PHRASE(passwords_differ, "The two passwords differ.")                                          \
+    PHRASE(current_password, "Current password")                                                   \
+    PHRASE(not_the_password, "That password is wrong.")                                            \
+    PHRASE(add_device, "Add another device")                                                       \
+    PHRASE(link_code_hint,                                                                         \
+           "On the other device, choose “{0}” at sign-in. Whoever has this code can use your "     \
+           "account.")                                                                             \
+    PHRASE(code_lasts, "It works once. Time left: {0}")                                            \
+    PHRASE(code_expired, "This code has expired.")                                                 \
+    PHRASE(new_code, "Make a new code")                                                            \
+    PHRASE(recovery_codes, "Recovery codes")                                                       \
+    PHRASE(codes_left, "Unused: {0}")                                                              \
+    PHRASE(recovery_hint,                                                                          \
+           "A recovery code gets you back in if you lose your device or your password. New "       \
+           "codes replace any that you have.")                                                     \
+    PHRASE(make_codes, "Make new codes")                                                           \
+    PHRASE(keep_codes,                                                                             \
+           "Keep these somewhere safe, away from this device. Each works once, and they are not"   \
+           " shown again.")                                                                        \
+    PHRASE(save_to_file, "Save to a file")                                                         \
+    PHRASE(file_not_saved, "The file could not be saved.")                                         \
+    PHRASE(sign_ins, "Where you are signed in")                                                    \
+    PHRASE(this_device, "This device")                                                             \
+    PHRASE(by_login, "Signed in with a password or a store")                                       \
+    PHRASE(by_sign_up, "Created the account")                                                      \
+    PHRASE(by_link_code, "Added with a code")                                                      \
+    PHRASE(by_recovery_code, "Used a recovery code")                                               \
+    PHRASE(end_sign_in, "Sign that device out")                                                    \
+    PHRASE(end_other_sign_ins, "Sign all others out")                                              \
+    PHRASE(end_sign_in_warning, "To get back in there, you will need a code or your password.")    \
+    PHRASE(export_data, "Export your data")                                                        \
+    PHRASE(export_hint,                                                                            \
+           "This saves all that the server holds about you, in all of its games, as one JSON "     \
+           "file.")                                                                                \
+    PHRASE(delete_account, "Delete account")                                                       \
+    PHRASE(delete_account_warning,                                                                 \
+           "This erases the account for good, on every device and in every game that uses it: "    \
+           "its achievements, scores, friends and messages. Nobody can bring it back.")            \
+    PHRASE(type_own_gamertag, "To delete it, type its gamertag: {0}")                              \
+                                                                                                   \
+    PHRASE(bring_progress, "Bring your progress")                                                  \
+    PHRASE(bring_hint,                                                                             \
+           "What a local profile has earned can go to this account, with its dates. Nothing is "   \
+           "sent unless you choose one, and it can go to one account only.")                       \
+    PHRASE(bring_profile, "Bring from {0}")                                                        \
+    PHRASE(bring_newer, "Only what is new since last time")                                        \
+    PHRASE(scores_and_stats, "Scores and stats")                                                   \
+    PHRASE(first_earned, "First: {0}")                                                             \
+    PHRASE(dont_ask_again, "Do not ask again")                                                     \
+    PHRASE(brought, "Your progress is on its way")                                                 \
+    PHRASE(brought_hint, "You can play on. The local profile keeps it too.")                       \
                                                                                                    \
     PHRASE(waiting, "Waiting for the server…")                                                     \
     PHRASE(sent, "Sent")                                                                           \

@@ -70,7 +70,8 @@ static bool concerns(const struct audit *audit, gamer_id gamer)
     return (audit->gamer == 0 || gamer == audit->gamer) && !state_is_erased(audit->state, gamer);
 }
 
-/* An award comes back from the server with its time, by which a game's store can tell its source.
+/* An award comes back from the server with its time, or that of the report behind it, by which a
+ * game's store can tell its source.
  */
 static gamer_id find_source_profile(const struct state *state, gamer_id account, struct span key,
                                     playlog_ticks earned)
@@ -78,7 +79,8 @@ static gamer_id find_source_profile(const struct state *state, gamer_id account,
     for (uint32_t i = 0; i < state->bringings.profiles.count; i++) {
         const struct brought_profile *it = &state->bringings.profiles.items[i];
         const struct award *original = awards_find(&state->awards, it->profile, key);
-        if (it->account == account && original && original->earned == earned) return it->profile;
+        if (it->account == account && original && times_agree(original->earned, earned))
+            return it->profile;
     }
     return 0;
 }

@@ -300,6 +300,29 @@ void online_leave_auto_sign_in_open(struct online *online)
     if (online) online->leaves_auto_sign_in_open = true;
 }
 
+/* The key of an account that has been deleted stays until the game closes. */
+static bool can_come_back(const struct session *session, const char *gamertag)
+{
+    for (uint32_t i = session->seats.count; i-- > 0;) {
+        const struct seat *seat = &session->seats.items[i];
+        if (seat_is_account(seat) && strcmp(seat->gamertag, gamertag) == 0)
+            return !seat->is_signed_in && seat->sign_out_reason != PLAYLOG_REASON_ERASED;
+    }
+    return true;
+}
+
+uint32_t online_kept_gamertags(struct online *online, char gamertags[][PLAYLOG_GAMERTAG_SIZE],
+                               uint32_t count_max)
+{
+    uint32_t count = 0;
+    for (uint32_t number = 0;
+         online && count < count_max &&
+         connection_kept_gamertag(online->connection, number, gamertags[count]);
+         number++)
+        count += can_come_back(online->session, gamertags[count]);
+    return count;
+}
+
 bool online_is_restoring(const struct online *online)
 {
     return online && online->setup.restores_sign_ins;

@@ -55,6 +55,10 @@ void online_serve_script(struct online *online);
 /* Has automatic sign-in go on after the remembered accounts, so that the caller must end it. */
 void online_leave_auto_sign_in_open(struct online *online);
 
+/* Lists the accounts that have signed out and stay on this machine. Returns their count. */
+uint32_t online_kept_gamertags(struct online *online, char gamertags[][PLAYLOG_GAMERTAG_SIZE],
+                               uint32_t count_max);
+
 /* Returns whether a remembered account may yet sign in by itself. */
 bool online_is_restoring(const struct online *online);
 

@@ -15,8 +15,10 @@ struct editor *host_private_field(playlog_client *client)
     uint32_t opening = screen->kind ? client->session.guide->openings : 0;
     if (opening != host->saved_opening) {
         memory_wipe(&host->saved_text, sizeof host->saved_text);
+        memory_wipe(&host->account, sizeof host->account);
         host->saved_opening = opening;
     }
+    host_drop_account_texts(client);
     if (layout_id != host->private_layout_id) {
         memory_wipe(&host->private_field, sizeof host->private_field);
         host->private_field.key = KEY_COLUMNS;
@@ -27,6 +29,8 @@ struct editor *host_private_field(playlog_client *client)
         bool resumes =
             screen->question == QUESTION_USERNAME || screen->question == QUESTION_MESSAGE;
         if (is_hidden && resumes) editor_fill(&host->private_field, text_span(&host->saved_text));
+        if (is_hidden && screen->form.id != FORM_NONE)
+            editor_fill(&host->private_field, host_form_text(client));
         if (is_hidden && screen->question == QUESTION_NEW_NAME)
             editor_fill(
                 &host->private_field,
@@ -97,7 +101,8 @@ static void act_in_private(playlog_client *client, struct editor *field,
     client->host->private_uses_pad = action->pad >= 0;
     enum edit_outcome outcome = editor_act(field, action);
     enum question_id question = host_screen(client)->question;
-    if (outcome == EDIT_CONFIRMED && !fits_question(&client->session, question, field))
+    if (outcome == EDIT_CONFIRMED &&
+        !fits_question(&client->session, question, field, &client->host->account.answers))
         outcome = EDIT_REFUSED;
     enum guide_action ending = outcome == EDIT_CONFIRMED ? ACTION_CONFIRM : ACTION_BACK;
     if (outcome == EDIT_CONFIRMED || outcome == EDIT_CANCELLED)

@@ -12,7 +12,7 @@ static bool is_on_wanted_row(struct screen screen, struct session *session, stru
 {
     struct effect effect = try_action(&screen, session, ACTION_ACCEPT).effect;
     if (screen.kind == SCREEN_SYSTEM) return effect.kind == EFFECT_SIGN_OUT;
-    if (effect.kind != EFFECT_SIGN_IN) return screen.question != QUESTION_NONE;
+    if (effect.kind != EFFECT_SIGN_IN) return screen.question != QUESTION_NONE && !screen.form.id;
     return span_equal(span_of(session->roster.profiles[effect.profile].gamertag), gamertag);
 }
 

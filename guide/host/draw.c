@@ -71,6 +71,8 @@ static playlog_result draw_scene(playlog_client *client, uint32_t width, uint32_
         .elapsed = fminf(elapsed, FRAME_SECONDS_MAX),
     };
     host->is_texture_lost = false;
+    host->account.code_age_seconds = (uint32_t)((now_ns - host->codes_made_ns) / SECOND_NS);
+    if (!client->playback) scene.account = &host->account;
     scene.uses_pad = scene.private_field ? host->private_uses_pad : client->session.guide->uses_pad;
     scene.texts =
         online_message_texts(client->online, client->session.players[host_screen(client)->player]);

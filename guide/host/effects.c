@@ -296,6 +296,18 @@ void host_run_effect(playlog_client *client, uint32_t player, const struct effec
     case EFFECT_SIGN_IN_GUEST:
         playlog_sign_in_guest(client, (int32_t)player, NULL);
         break;
+    case EFFECT_LIST_WAYS_IN:
+    case EFFECT_SIGN_IN_KEPT:
+    case EFFECT_ANSWER:
+    case EFFECT_READ_ACCOUNT:
+    case EFFECT_MAKE_LINK_CODE:
+    case EFFECT_SAVE_CODES:
+    case EFFECT_END_SIGN_IN:
+    case EFFECT_EXPORT:
+    case EFFECT_BRING:
+    case EFFECT_DECLINE_BRINGING:
+        host_run_account_effect(client, player, effect);
+        break;
     case EFFECT_SOCIAL:
         run_social_action(client, gamer, effect, gamertag);
         break;

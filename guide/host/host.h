@@ -63,13 +63,15 @@ struct guide_host {
     struct dialog_text saved_text; /* the username, or a message that has not been sent */
     struct selection recipients[PLAYLOG_RECIPIENTS_MAX];
     uint32_t recipient_count;
+    struct account_texts account;
+    int64_t codes_made_ns;
 
     int64_t prompts_resume_ns;
     int64_t prompted_ns;
     int64_t prompt_arms_ns;    /* Until then a prompt takes no input. */
     bool has_drawn_for_prompt; /* A game that does not draw the Guide must not have it open. */
     bool takes_input;          /* Nor must one that passes it no input. */
-    uint32_t undrawn_updates;  /* A report's prompt has been up for so many since it was drawn. */
+    uint32_t undrawn_updates;  /* An offer's prompt has been up for so many since it was drawn. */
 
     char report_file[80]; /* The bundle that is being saved from the settings has this name. */
 
@@ -133,11 +135,20 @@ void host_act(playlog_client *client, struct guide_action_event action);
 /* Returns the action that shows the prompt that waits, or ACTION_NONE if none may be shown now. */
 enum guide_action host_due_prompt(const playlog_client *client);
 
-/* Takes down a report's prompt that the game has stopped drawing. Returns whether one is up. */
-bool host_watch_report_prompt(playlog_client *client);
+/* Takes down an offer's prompt that the game has stopped drawing. Returns whether one is up. */
+bool host_watch_offer(playlog_client *client);
 
 /* Makes the report that the player has just consented to. */
 void host_send_report(playlog_client *client);
+
+/* Carries out an effect that is about the player's account, or about getting one. */
+void host_run_account_effect(playlog_client *client, uint32_t player, const struct effect *effect);
+
+/* Wipes those of the account's texts that the screen no longer needs. */
+void host_drop_account_texts(playlog_client *client);
+
+/* Returns the text that the field starts with, for a question of a form. */
+struct span host_form_text(playlog_client *client);
 
 /* Has the next update act as if this key had been pressed. */
 void host_press_key(playlog_client *client, playlog_key key);

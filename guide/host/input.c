@@ -3,6 +3,7 @@
 #include "engine/session/voice.h"
 #include "guide/host/host.h"
 #include "guide/screens/characters.h"
+#include "guide/screens/pages/bring.h"
 #include "io/json/utf8.h"
 #include "io/system.h"
 
@@ -289,7 +290,9 @@ static void show_prompt(playlog_client *client)
     enum guide_action action = host_due_prompt(client);
     if (action == ACTION_NONE) return;
     int32_t pad = host->plays_with_pad ? 0 : -1; /* for the hints */
-    host_submit_action(client, (struct guide_action_event){.pad = pad, .action = action});
+    uint32_t player = action == ACTION_PROMPT_BRING ? bring_due_player(&client->session) : 0;
+    host_submit_action(client,
+                       (struct guide_action_event){.pad = pad, .action = action, .target = player});
     host->prompted_ns = clock_steady_ns();
     host->prompt_arms_ns = host->prompted_ns + PROMPT_CALM_NS;
 }
@@ -309,5 +312,5 @@ void overlay_update(playlog_client *client)
     repeat_held_key(client);
     if (host->has_drawn_for_prompt) show_prompt(client);
     host->has_drawn_for_prompt = false;
-    client->host_has_input = host_watch_report_prompt(client) || host->repeat_at_ns != 0;
+    client->host_has_input = host_watch_offer(client) || host->repeat_at_ns != 0;
 }

@@ -1,20 +1,44 @@
 /* The calls that open screens about other gamers, and the delay of prompts. */
 #include "guide/host/host.h"
 #include "guide/screens/characters.h"
+#include "guide/screens/pages/bring.h"
 #include "guide/screens/report.h"
 #include "io/system.h"
 
 #define DELAY_MS_MAX 120000
+
+enum {
+    UNDRAWN_UPDATES_MAX = 30
+};
 
 enum guide_action host_due_prompt(const playlog_client *client)
 {
     const struct guide *guide = client->session.guide;
     bool has_report = report_is_due(&client->session) && client->host->takes_input &&
                       !host_has_switch(client, PLAYLOG_NO_REPORT_PROMPT);
-    if ((guide->prompt.seat == 0 && !has_report) || guide->screen.kind != SCREEN_NONE ||
-        client->playback || clock_steady_ns() < client->host->prompts_resume_ns)
+    bool has_offer =
+        client->host->takes_input && bring_due_player(&client->session) < PLAYLOG_PLAYERS_MAX;
+    if ((guide->prompt.seat == 0 && !has_report && !has_offer) ||
+        guide->screen.kind != SCREEN_NONE || client->playback ||
+        clock_steady_ns() < client->host->prompts_resume_ns)
         return ACTION_NONE;
-    return guide->prompt.seat != 0 ? ACTION_PROMPT : ACTION_PROMPT_REPORT;
+    if (guide->prompt.seat != 0) return ACTION_PROMPT;
+    return has_report ? ACTION_PROMPT_REPORT : ACTION_PROMPT_BRING;
+}
+
+static bool shows_offer(const struct screen *screen)
+{
+    return screen_is_prompt(screen) &&
+           (screen->kind == SCREEN_REPORT || screen->system.place.page == PAGE_BRING);
+}
+
+/* A game may draw the Guide only in its menus, and an unseen prompt would take all its input. */
+bool host_watch_offer(playlog_client *client)
+{
+    if (!shows_offer(host_screen(client))) return false;
+    if (++client->host->undrawn_updates <= UNDRAWN_UPDATES_MAX) return true;
+    host_submit_action(client, (struct guide_action_event){.pad = -1, .action = ACTION_WITHDRAW});
+    return shows_offer(host_screen(client));
 }
 
 playlog_result playlog_delay_notifications(playlog_client *client, uint32_t milliseconds)

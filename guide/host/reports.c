@@ -5,10 +5,6 @@
 
 #include <playlog/reports.h>
 
-enum {
-    UNDRAWN_UPDATES_MAX = 30
-};
-
 _Static_assert(PLAYLOG_ANSWER_SIZE <= PLAYLOG_DESCRIPTION_MAX, "any field's text is a description");
 
 playlog_result playlog_show_report(playlog_client *client, int32_t player, const char *session)
@@ -19,16 +15,6 @@ playlog_result playlog_show_report(playlog_client *client, int32_t player, const
     struct input call = {.event.type = EVENT_guide_report};
     call.event.guide_report = (struct guide_report_event){player, session_id_span(&id)};
     return host_submit(client, &call);
-}
-
-/* A game may draw the Guide only in its menus, and an unseen prompt would take all its input. */
-bool host_watch_report_prompt(playlog_client *client)
-{
-    const struct screen *screen = host_screen(client);
-    if (screen->kind != SCREEN_REPORT || !screen_is_prompt(screen)) return false;
-    if (++client->host->undrawn_updates <= UNDRAWN_UPDATES_MAX) return true;
-    host_submit_action(client, (struct guide_action_event){.pad = -1, .action = ACTION_WITHDRAW});
-    return screen->kind == SCREEN_REPORT;
 }
 
 void host_send_report(playlog_client *client)

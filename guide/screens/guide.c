@@ -3,6 +3,8 @@
 #include "engine/session/match/match.h"
 #include "engine/session/overlay.h"
 #include "guide/screens/characters.h"
+#include "guide/screens/forms.h"
+#include "guide/screens/pages/bring.h"
 #include "guide/screens/pages/voice.h"
 #include "guide/screens/report.h"
 #include "guide/screens/sign_in.h"
@@ -81,7 +83,10 @@ static void open_by_button(struct action_context *context)
     *context->screen =
         session->players[player] ? system_screen(player, PAGE_HOME) : sign_in_screen_for(player);
     context->reaction.sound = SOUND_OPEN;
-    if (session->players[player]) system_open_first_page(context);
+    if (session->players[player])
+        system_open_first_page(context);
+    else
+        context->reaction.effect = sign_in_opening_effect(session);
 }
 
 struct reaction screen_act(struct screen *screen, struct session *session,
@@ -89,11 +94,16 @@ struct reaction screen_act(struct screen *screen, struct session *session,
 {
     struct action_context context = {
         screen, guide_viewer(session), action, {.player = screen->player}};
+    if (screen_hides_typing(screen) && screen->form.id != FORM_NONE) {
+        form_act(&context);
+        return context.reaction;
+    }
     switch (screen->kind) {
     case SCREEN_NONE:
         if (action->action == ACTION_GUIDE) open_by_button(&context);
         if (action->action == ACTION_PROMPT) system_open_invitation(&context);
         if (action->action == ACTION_PROMPT_REPORT) report_open_prompt(&context);
+        if (action->action == ACTION_PROMPT_BRING) bring_open_prompt(&context);
         break;
     case SCREEN_MESSAGE_BOX:
         message_box_act(&context);
@@ -148,7 +158,8 @@ static void fold_action(struct session *session, const struct guide_action_event
 {
     struct guide *guide = session->guide;
     bool was_hidden = guide->screen.kind == SCREEN_NONE;
-    bool is_players = action->action != ACTION_REPORTED && !screen_hides_typing(&guide->screen);
+    bool is_players = action->action != ACTION_REPORTED && action->action != ACTION_LIST_KEPT &&
+                      !screen_hides_typing(&guide->screen);
     if (is_players) guide->uses_pad = action->pad >= 0;
     guide->reaction = screen_act(&guide->screen, session, action);
     if (action->action == ACTION_PROMPT) guide->prompt.seat = 0;
@@ -170,6 +181,7 @@ static void fold_own(struct session *session, const struct input *made)
     case EVENT_guide_sign_in:
         show(guide, sign_in_screen(session, event->guide_sign_in.panes));
         guide->screen.sign_in.offers_guests = event->guide_sign_in.online_only;
+        guide->reaction.effect = sign_in_opening_effect(session);
         break;
     case EVENT_guide_message_box:
         show(guide, message_box_screen(&event->guide_message_box));
@@ -232,6 +244,7 @@ void overlay_fold(struct session *session, const struct input *made)
         if (screen->kind != SCREEN_SIGN_IN) break;
         if (event->sign_in.player == screen->sign_in.first_player + screen->sign_in.active) {
             screen->question = QUESTION_NONE;
+            screen->form = (struct form){0};
             /* The game may have signed in the player whom the screen could not. */
             if (screen->pending_call.state == PENDING_CALL_DONE)
                 screen->pending_call.state = PENDING_CALL_NONE;

@@ -50,6 +50,7 @@ struct sign_in {
     uint32_t active; /* the pane that the keyboard, and a pad with no pane of its own, moves */
     struct list_position lists[PLAYLOG_PLAYERS_MAX];
     bool offers_guests;
+    uint32_t kept_count; /* So many accounts with no password stay on this machine. */
 };
 
 /* Events record these numbers. */
@@ -73,7 +74,36 @@ enum question_id {
     QUESTION_PLAYER_REPORT,
     QUESTION_NEW_NAME,
     QUESTION_DESCRIPTION,
+    QUESTION_NEW_GAMERTAG,
+    QUESTION_CODE,
+    QUESTION_NEW_USERNAME,
+    QUESTION_NEW_PASSWORD,
+    QUESTION_REPEAT_PASSWORD,
+    QUESTION_CURRENT_PASSWORD,
+    QUESTION_OWN_GAMERTAG,
     QUESTION_COUNT,
+};
+
+/* A form is a series of questions, whose answers go to the server in one call. */
+enum form_id {
+    FORM_NONE,
+    FORM_SIGN_UP,
+    FORM_CODE,
+    FORM_GAMERTAG,
+    FORM_LOGIN,
+    FORM_USERNAME,
+    FORM_PASSWORD,
+    FORM_RECOVERY_CODES,
+    FORM_DELETE_ACCOUNT,
+    FORM_COUNT,
+};
+
+struct form {
+    enum form_id id;
+    uint32_t player;
+    enum page_id page;   /* in the system Guide */
+    bool needs_password; /* The server wants the account's current one. */
+    bool is_retry;       /* The server has refused one answer, and the others still stand. */
 };
 
 #define LAYOUTS_PER_OPENING (PAGE_COUNT + QUESTION_COUNT)
@@ -151,6 +181,7 @@ struct system_guide {
     enum report_state report;
     struct dialog_text report_name;
     struct avatar_editor avatar;
+    bool has_brought; /* The player has chosen a profile whose progress to bring. */
 
     struct board_choice board; /* the first, unless it is set */
     struct board_view board_view;
@@ -197,6 +228,7 @@ struct screen {
     uint32_t player;
     enum question_id question;
     struct pending_call pending_call;
+    struct form form;
     union {
         struct message_box box;
         struct keyboard keyboard;
@@ -238,6 +270,16 @@ enum effect_kind {
     EFFECT_KEEP_USERNAME,
     EFFECT_SIGN_IN_ACCOUNT,
     EFFECT_SIGN_IN_GUEST,
+    EFFECT_LIST_WAYS_IN,
+    EFFECT_SIGN_IN_KEPT,
+    EFFECT_ANSWER, /* The host keeps an answer to a form, and after the last makes the call. */
+    EFFECT_READ_ACCOUNT,
+    EFFECT_MAKE_LINK_CODE,
+    EFFECT_SAVE_CODES,
+    EFFECT_END_SIGN_IN,
+    EFFECT_EXPORT,
+    EFFECT_BRING,
+    EFFECT_DECLINE_BRINGING,
     EFFECT_SOCIAL,
     EFFECT_SET_RECIPIENT,
     EFFECT_SEND_MESSAGE,
@@ -257,7 +299,13 @@ struct effect {
     enum effect_kind kind;
     bool is_typed; /* It is about the gamertag that was typed, not about the selection. */
     union {
-        uint32_t profile;      /* EFFECT_SIGN_IN: a number in the roster */
+        uint32_t profile; /* EFFECT_SIGN_IN: a number in the roster */
+        uint32_t kept;    /* EFFECT_SIGN_IN_KEPT: a number in the host's list */
+        gamer_id source;  /* EFFECT_BRING */
+        struct {
+            enum question_id question;
+            bool is_last;
+        } answer;              /* EFFECT_ANSWER */
         uint32_t voice_mode;   /* EFFECT_VOICE_MODE */
         playlog_member member; /* EFFECT_TOGGLE_MUTE */
         struct avatar avatar;  /* EFFECT_AVATAR */
@@ -303,6 +351,9 @@ struct guide {
     struct toasts toasts;
     struct prompt_due prompt;
     struct reports_due reports;
+    uint32_t offers_due; /* A bit for each player whose account may be offered to bring progress. */
+    bool has_checked_sign_up;
+    playlog_result sign_up_outcome; /* of the latest check */
     struct dialog_text game_version;
     struct dialog_text language;
 };
@@ -335,7 +386,8 @@ static inline bool screen_is_prompt(const struct screen *screen)
 {
     if (screen->kind == SCREEN_REPORT) return screen->report.is_prompt;
     return screen->kind == SCREEN_SYSTEM && screen->system.is_direct &&
-           screen->system.place.page == PAGE_INVITATION;
+           (screen->system.place.page == PAGE_INVITATION ||
+            screen->system.place.page == PAGE_BRING);
 }
 
 /* Returns a number that changes whenever the targets of clicks change their meaning. */

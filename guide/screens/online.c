@@ -1,8 +1,9 @@
 /* How the system Guide opens at a page, and how it follows the server's answers. */
+#include "guide/screens/forms.h"
+#include "guide/screens/pages/bring.h"
 #include "guide/screens/pages/lists.h"
 
-/* Opens a page that the sidebar lacks. Going back from it closes the Guide. */
-static void open_directly(struct action_context *context, uint32_t player, enum page_id page,
+void system_open_directly(struct action_context *context, uint32_t player, enum page_id page,
                           struct selection selection, uint32_t recipients)
 {
     struct system_guide *system = &context->screen->system;
@@ -26,12 +27,12 @@ void system_open(struct action_context *context, const struct input *call)
     const struct event *event = &call->event;
     struct screen *screen = context->screen;
     if (event->type == EVENT_guide_gamer) {
-        open_directly(context, (uint32_t)event->guide_gamer.player,
-                      gamer_pages[event->guide_gamer.purpose],
-                      selection_of(shown_gamertag(call->gamertag)), 0);
+        system_open_directly(context, (uint32_t)event->guide_gamer.player,
+                             gamer_pages[event->guide_gamer.purpose],
+                             selection_of(shown_gamertag(call->gamertag)), 0);
     } else if (event->type == EVENT_guide_invite) {
-        open_directly(context, (uint32_t)event->guide_invite.player, PAGE_GAME_INVITE, nobody,
-                      event->guide_invite.recipients);
+        system_open_directly(context, (uint32_t)event->guide_invite.player, PAGE_GAME_INVITE,
+                             nobody, event->guide_invite.recipients);
     } else if (event->type == EVENT_guide_compose) {
         *screen = system_screen((uint32_t)event->guide_compose.player, PAGE_MESSAGES);
         screen->system.is_on_sidebar = false;
@@ -44,7 +45,7 @@ void system_open(struct action_context *context, const struct input *call)
         if (guide_pages[page].sidebar)
             system_page_opened(context);
         else
-            open_directly(context, screen->player, page, nobody, 0);
+            system_open_directly(context, screen->player, page, nobody, 0);
     }
 }
 
@@ -55,8 +56,8 @@ void system_open_invitation(struct action_context *context)
     struct decoder rows = remote_rows(session, due->seat, CALL_GET_INVITATIONS);
     struct event row;
     if (!selection_find(session, rows, &due->invitation, &row) || !is_new_item(&row)) return;
-    open_directly(context, session_seat(session, due->seat)->player, PAGE_INVITATION,
-                  due->invitation, 0);
+    system_open_directly(context, session_seat(session, due->seat)->player, PAGE_INVITATION,
+                         due->invitation, 0);
     context->reaction.sound = SOUND_OPEN;
 }
 
@@ -123,6 +124,12 @@ void follow_server(struct session *session, const struct event *event)
     struct screen *screen = &session->guide->screen;
     drop_needless_prompt(session, event);
     if (pending_call_fold(&screen->pending_call, session, event)) finish_call(session);
+    form_follow(screen);
+    bring_follow(session, event);
+    if (event->type == EVENT_answer && event->answer.request == CALL_CHECK_SIGN_UP) {
+        session->guide->has_checked_sign_up = true;
+        session->guide->sign_up_outcome = event->answer.outcome;
+    }
     if (event->type == EVENT_answer && event->answer.has_rows)
         announce_new_item(session, &event->answer);
     if (screen->kind != SCREEN_SYSTEM) return;

@@ -27,6 +27,8 @@ bool pending_call_fold(struct pending_call *call, const struct session *session,
         return false;
 
     if (call->outcome == PLAYLOG_OK) call->outcome = event->answer.outcome;
+    /* Only the answer tells the ways of signing in apart. */
+    if (call->request == CALL_SIGN_IN) call->request = (enum service_call)event->answer.request;
     call->more_calls = 0;
     if (--call->unanswered > 0) return false;
     call->state = PENDING_CALL_DONE;

@@ -28,6 +28,15 @@ static inline bool leads_to_match(enum service_call request)
     return request == CALL_ACCEPT_INVITATION || request == CALL_JOIN_FRIEND;
 }
 
+/* Returns whether the call was of this kind, was made on the page that is open, and has succeeded.
+ */
+static inline bool pending_call_has_given(const struct pending_call *call,
+                                          enum service_call request)
+{
+    return call->state == PENDING_CALL_DONE && call->request == request &&
+           call->outcome == PLAYLOG_OK && !call->is_left_behind;
+}
+
 /* Folds any event. Returns true if it completes the call with success. */
 bool pending_call_fold(struct pending_call *call, const struct session *session,
                        const struct event *event);

@@ -1,5 +1,7 @@
 #include "guide/screens/sign_in.h"
 
+#include "guide/screens/forms.h"
+
 static bool is_open(const struct sign_in *sign_in, const struct session *session, uint32_t pane)
 {
     return pane < sign_in->pane_count && !session->players[sign_in->first_player + pane];
@@ -49,23 +51,55 @@ static bool is_name_signed_in(const struct session *session, struct span name)
 {
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {
         const struct seat *seat = player_seat(session, player);
-        if (seat && span_equal_ignoring_case(span_of(seat->gamertag), name)) return true;
+        if (seat && span_equal_ignoring_case(seat_name(session, seat), name)) return true;
     }
     return false;
 }
 
-struct free_profiles sign_in_rows(const struct sign_in *sign_in, const struct session *session)
+struct effect sign_in_opening_effect(const struct session *session)
+{
+    bool asks = session->remote && session_is_since(session, "0.2.0");
+    return (struct effect){.kind = asks ? EFFECT_LIST_WAYS_IN : EFFECT_NONE};
+}
+
+static void add_choice(struct sign_in_rows *rows, enum guide_action meaning, uint32_t number)
+{
+    rows->choices[rows->extent.rows++] = (struct sign_in_choice){meaning, number};
+}
+
+static void add_profiles(struct sign_in_rows *rows, const struct session *session)
 {
     const struct roster *roster = &session->roster;
-    struct free_profiles rows = {0};
-    for (uint32_t i = 0; !session->remote && i < roster->count; i++) {
+    for (uint32_t i = 0; i < roster->count; i++) {
         if (!is_name_signed_in(session, span_of(roster->profiles[i].gamertag)))
-            rows.numbers[rows.count++] = (uint8_t)i;
+            add_choice(rows, ACTION_PICK_PROFILE, i);
     }
-    rows.extent.rows = rows.count + (roster->count < PLAYLOG_PROFILES_MAX);
-    if (session->remote)
-        rows.extent.rows = sign_in->offers_guests && remote_first_account(session) ? 2 : 1;
-    rows.extent.visible = sign_in->pane_count == PLAYLOG_PLAYERS_MAX ? 3 : 6;
+    if (roster->count < PLAYLOG_PROFILES_MAX) add_choice(rows, ACTION_NEW_PROFILE, 0);
+}
+
+/* The rows that wait for the server's word come last, so that none moves under the focus. */
+static void add_ways_in(struct sign_in_rows *rows, const struct sign_in *sign_in,
+                        const struct session *session)
+{
+    const struct guide *guide = session->guide;
+    add_choice(rows, ACTION_USE_PASSWORD, 0);
+    if (sign_in->offers_guests && remote_first_account(session))
+        add_choice(rows, ACTION_USE_GUEST, 0);
+    if (!guide->has_checked_sign_up || guide->sign_up_outcome == PLAYLOG_NOT_AVAILABLE) return;
+    if (guide->sign_up_outcome != PLAYLOG_NO_PRIVILEGE &&
+        !(guide->hidden & hiding_bit(PHRASE_create_account)))
+        add_choice(rows, ACTION_SIGN_UP, 0);
+    add_choice(rows, ACTION_USE_CODE, 0);
+}
+
+struct sign_in_rows sign_in_rows(const struct sign_in *sign_in, const struct session *session)
+{
+    struct sign_in_rows rows = {.extent.visible =
+                                    sign_in->pane_count == PLAYLOG_PLAYERS_MAX ? 3 : 6};
+    for (uint32_t i = 0; i < sign_in->kept_count; i++)
+        add_choice(&rows, ACTION_PICK_KEPT, i);
+    if (sign_in_has_profiles(sign_in, session)) add_profiles(&rows, session);
+    if (session->remote) add_ways_in(&rows, sign_in, session);
     return rows;
 }
 
@@ -92,21 +126,46 @@ static void act_on_question(struct action_context *context)
     }
 }
 
-static void choose_online(struct action_context *context, uint32_t pane)
+static bool is_choice(enum guide_action meaning)
+{
+    return meaning == ACTION_PICK_PROFILE || meaning == ACTION_NEW_PROFILE ||
+           (meaning >= ACTION_PICK_KEPT && meaning <= ACTION_USE_CODE);
+}
+
+static void choose(struct action_context *context, uint32_t pane, struct sign_in_choice choice)
 {
     struct screen *screen = context->screen;
+    struct reaction *reaction = &context->reaction;
     if (screen->pending_call.state == PENDING_CALL_WAITING) {
-        context->reaction.sound = SOUND_REFUSE;
+        reaction->sound = SOUND_REFUSE;
         return;
     }
     screen->pending_call.state = PENDING_CALL_NONE;
-    screen->sign_in.active = pane;
-    context->reaction.sound = SOUND_ACCEPT;
-    context->reaction.player = screen->sign_in.first_player + pane;
-    if (screen->sign_in.lists[pane].focus == 0)
+    reaction->meaning = choice.meaning;
+    reaction->sound = SOUND_ACCEPT;
+    reaction->player = screen->sign_in.first_player + pane;
+    if (choice.meaning != ACTION_PICK_PROFILE) screen->sign_in.active = pane;
+    switch (choice.meaning) {
+    case ACTION_PICK_PROFILE:
+        reaction->effect = (struct effect){EFFECT_SIGN_IN, .profile = choice.number};
+        break;
+    case ACTION_NEW_PROFILE:
+        screen->question = QUESTION_PROFILE_NAME;
+        break;
+    case ACTION_PICK_KEPT:
+        screen->pending_call = (struct pending_call){.state = PENDING_CALL_EXPECTED};
+        reaction->effect = (struct effect){EFFECT_SIGN_IN_KEPT, .kept = choice.number};
+        break;
+    case ACTION_USE_PASSWORD:
         screen->question = QUESTION_USERNAME;
-    else
-        context->reaction.effect.kind = EFFECT_SIGN_IN_GUEST;
+        break;
+    case ACTION_USE_GUEST:
+        reaction->effect.kind = EFFECT_SIGN_IN_GUEST;
+        break;
+    default:
+        form_begin(context, choice.meaning == ACTION_SIGN_UP ? FORM_SIGN_UP : FORM_CODE,
+                   reaction->player);
+    }
 }
 
 /* Returns the pane that was clicked, or the pad's own, or else the active one. */
@@ -124,37 +183,21 @@ static uint32_t pane_of_action(const struct action_context *context)
 static void act_on_pane(struct action_context *context, uint32_t pane)
 {
     struct sign_in *sign_in = &context->screen->sign_in;
-    struct free_profiles rows = sign_in_rows(sign_in, context->viewer.session);
+    struct sign_in_rows rows = sign_in_rows(sign_in, context->viewer.session);
     struct list_position *list = &sign_in->lists[pane];
     uint32_t clicked = context->action->target % TARGET_PANE - TARGET_ROW;
     if (clicked < rows.extent.rows) list->focus = clicked;
     *list = list_fit(*list, rows.extent);
     if (context->action->action == ACTION_UP && list->focus == 0 && rows.extent.rows > 1) {
-        /* This is a shortcut to "new profile", which is last. */
+        /* This is a shortcut to the last row, such as "new profile". */
         *list = list_fit((struct list_position){.focus = UINT32_MAX}, rows.extent);
         context->reaction.sound = SOUND_MOVE;
     } else if (list_move(list, rows.extent, context->action->action)) {
         context->reaction.sound = SOUND_MOVE;
     }
-    enum guide_action meaning = context->action->action;
-    if (context->viewer.session->remote) {
-        if (meaning == ACTION_ACCEPT) choose_online(context, pane);
-        return;
-    }
-    if (meaning == ACTION_ACCEPT)
-        meaning = list->focus < rows.count ? ACTION_PICK_PROFILE : ACTION_NEW_PROFILE;
-    if (meaning != ACTION_PICK_PROFILE && meaning != ACTION_NEW_PROFILE) return;
-
-    context->reaction.meaning = meaning;
-    context->reaction.sound = SOUND_ACCEPT;
-    context->reaction.player = sign_in->first_player + pane;
-    if (meaning == ACTION_PICK_PROFILE) {
-        context->reaction.effect.kind = EFFECT_SIGN_IN;
-        if (list->focus < rows.count) context->reaction.effect.profile = rows.numbers[list->focus];
-    } else {
-        sign_in->active = pane;
-        context->screen->question = QUESTION_PROFILE_NAME;
-    }
+    struct sign_in_choice choice = rows.choices[list->focus];
+    if (context->action->action != ACTION_ACCEPT) choice.meaning = context->action->action;
+    if (is_choice(choice.meaning)) choose(context, pane, choice);
 }
 
 void sign_in_act(struct action_context *context)
@@ -166,6 +209,8 @@ void sign_in_act(struct action_context *context)
     uint32_t pane = pane_of_action(context);
     if (context->screen->question) {
         act_on_question(context);
+    } else if (action == ACTION_LIST_KEPT) {
+        sign_in->kept_count = context->action->target % (KEPT_ACCOUNTS_MAX + 1);
     } else if (action == ACTION_BACK || action == ACTION_GUIDE || action == ACTION_CONFIRM) {
         context->reaction = (struct reaction){.sound = SOUND_CLOSE, .closes = true};
     } else if (action == ACTION_RIGHT || action == ACTION_NEXT) {

@@ -1,5 +1,7 @@
 #include "guide/screens/system.h"
 
+#include "guide/screens/forms.h"
+
 #include <assert.h>
 
 #define DESCRIBE_PAGE(id, file, rules, draw, title, icon, ...) \
@@ -116,10 +118,15 @@ void system_run(struct action_context *context, const struct menu_action *action
 {
     if (action->kind == MENU_SEND) {
         system_send(context, action->effect);
+    } else if (action->kind == MENU_EFFECT) {
+        context->reaction.effect = action->effect;
+        context->reaction.sound = SOUND_ACCEPT;
     } else if (action->kind == MENU_OPEN) {
         system_go(context, action->link.page, action->link.row);
     } else if (action->kind == MENU_BACK) {
         system_go_back(context);
+    } else if (action->kind == MENU_FORM) {
+        if (may_call(context)) form_begin(context, action->form, context->screen->player);
     } else if (may_call(context)) {
         context->screen->question = action->question;
         if (action->question != QUESTION_INVITEE) context->screen->system.recipients = 0;

@@ -80,17 +80,20 @@ struct menu_action {
     enum phrase label;
     enum menu_action_kind {
         MENU_SEND,
+        MENU_EFFECT, /* The screen does not wait for it. */
         MENU_OPEN,
         MENU_ASK,
+        MENU_FORM,
         MENU_BACK,
     } kind;
     union {
-        struct effect effect; /* MENU_SEND */
+        struct effect effect; /* MENU_SEND, MENU_EFFECT */
         struct {
             enum page_id page;
             uint32_t row;
         } link;                    /* MENU_OPEN */
         enum question_id question; /* MENU_ASK */
+        enum form_id form;         /* MENU_FORM */
     };
 };
 
@@ -160,6 +163,10 @@ void system_send(struct action_context *context, struct effect effect);
 
 /* Does what a menu action says. */
 void system_run(struct action_context *context, const struct menu_action *action);
+
+/* Opens a page that the sidebar lacks. Going back from it closes the Guide. */
+void system_open_directly(struct action_context *context, uint32_t player, enum page_id page,
+                          struct selection selection, uint32_t recipients);
 
 /* These put the screen up, for a game's call or for the invitation that is due, if it remains. */
 void system_open(struct action_context *context, const struct input *call);

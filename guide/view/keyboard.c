@@ -114,6 +114,34 @@ static struct span say_recipients(struct ui *ui)
     return say_with(ui, PHRASE_message_to, span_of(ui->scene->recipient));
 }
 
+/* A text that is only unfinished is not yet wrong. Nor is a refused one, once it has been edited.
+ */
+static void word_form(struct ui *ui, struct prompt *prompt, bool fits)
+{
+    const struct screen *screen = ui->screen;
+    const struct form_answers *answers = &account_texts(ui)->answers;
+    const struct seat *owner = player_seat(ui->viewer.session, screen->player);
+    enum question_id question = screen->question;
+    struct span typed = text_span(&prompt->editor->text);
+    if (question == QUESTION_OWN_GAMERTAG && owner)
+        prompt->description = say_with(ui, PHRASE_type_own_gamertag, span_of(owner->gamertag));
+    if (question == QUESTION_NEW_PASSWORD && screen->form.id == FORM_PASSWORD)
+        prompt->description = say(ui, PHRASE_password_ends_others);
+
+    bool is_unedited =
+        prompt->is_masked ? typed.size == 0 : span_equal(typed, text_span(&answers->name));
+    if (screen->form.is_retry && is_unedited)
+        prompt->description = status_of_call(ui).text;
+    else if (question == QUESTION_REPEAT_PASSWORD && !fits &&
+             typed.size >= answers->new_password.size)
+        prompt->description = say(ui, PHRASE_passwords_differ);
+    else if (question == QUESTION_NEW_PASSWORD && typed.size > PLAYLOG_PASSWORD_MAX)
+        prompt->description = say(ui, PHRASE_too_long);
+    else if (fits || typed.size == 0 || prompt->is_masked || question == QUESTION_OWN_GAMERTAG)
+        return;
+    prompt->description_tint = COLOR_BAD;
+}
+
 void draw_question(struct ui *ui)
 {
     static const enum phrase phrases[QUESTION_COUNT][2] = {
@@ -127,18 +155,27 @@ void draw_question(struct ui *ui)
         [QUESTION_MESSAGE] = {PHRASE_new_message, PHRASE_message_hint},
         [QUESTION_PLAYER_REPORT] = {PHRASE_report_player, PHRASE_report_player_hint},
         [QUESTION_DESCRIPTION] = {PHRASE_describe, PHRASE_describe_to_save},
+        [QUESTION_NEW_GAMERTAG] = {PHRASE_pick_gamertag, PHRASE_gamertag_rule},
+        [QUESTION_CODE] = {PHRASE_enter_code, PHRASE_code_hint},
+        [QUESTION_NEW_USERNAME] = {PHRASE_username, PHRASE_username_rule},
+        [QUESTION_NEW_PASSWORD] = {PHRASE_new_password, PHRASE_password_rule},
+        [QUESTION_REPEAT_PASSWORD] = {PHRASE_new_password, PHRASE_repeat_password},
+        [QUESTION_CURRENT_PASSWORD] = {PHRASE_current_password, PHRASE_password_hint},
+        [QUESTION_OWN_GAMERTAG] = {PHRASE_delete_account, PHRASE_type_own_gamertag},
     };
     enum question_id question = ui->screen->question;
     const struct session *session = ui->viewer.session;
     const struct editor unrecorded = {.key = KEY_COLUMNS};
     const struct editor *editor = ui->scene->private_field ? ui->scene->private_field : &unrecorded;
     struct prompt prompt = {say(ui, phrases[question][0]), say(ui, phrases[question][1]),
-                            COLOR_MUTED, editor, question == QUESTION_PASSWORD};
+                            COLOR_MUTED, editor, asks_for_password(question)};
     if (question == QUESTION_MESSAGE) prompt.title = say_recipients(ui);
     if (question == QUESTION_DESCRIPTION && ui->screen->report.sender)
         prompt.description = say(ui, PHRASE_describe_to_send);
-    bool fits = fits_question(session, question, editor);
-    if (asks_for_name(question)) {
+    bool fits = fits_question(session, question, editor, &account_texts(ui)->answers);
+    if (ui->screen->form.id != FORM_NONE) {
+        word_form(ui, &prompt, fits);
+    } else if (asks_for_name(question)) {
         struct span name = trimmed_name(editor);
         if (is_name_taken(session, name))
             prompt.description =

@@ -13,14 +13,31 @@ struct status_text status_of_failure(struct ui *ui, playlog_result failure)
         [PLAYLOG_NO_PRIVILEGE] = PHRASE_not_allowed,
         [PLAYLOG_LIMIT_EXCEEDED] = PHRASE_no_room,
         [PLAYLOG_NOT_AVAILABLE] = PHRASE_not_offered,
+        [PLAYLOG_NAME_UNAVAILABLE] = PHRASE_name_unavailable,
+        [PLAYLOG_INVALID_GAMERTAG] = PHRASE_not_a_gamertag,
     };
     bool is_listed = (size_t)failure < COUNT_OF(phrases) && phrases[failure];
     return (struct status_text){say(ui, is_listed ? phrases[failure] : PHRASE_refused), COLOR_BAD};
 }
 
+/* Returns what a failure means for a call about the player's own account, or PHRASE_COUNT. */
+static enum phrase phrase_of_account_refusal(enum service_call request, playlog_result failure)
+{
+    if (failure == PLAYLOG_AUTHENTICATION_FAILED && request != CALL_SIGN_IN) {
+        if (request == CALL_SIGN_IN_WITH_CODE) return PHRASE_wrong_code;
+        return request == CALL_SIGN_UP ? PHRASE_account_barred : PHRASE_not_the_password;
+    }
+    if (failure == PLAYLOG_STORAGE && is_sign_in_call(request)) return PHRASE_account_not_kept;
+    if (failure == PLAYLOG_NO_PRIVILEGE && request == CALL_SIGN_UP) return PHRASE_sign_up_closed;
+    bool is_too_often = failure == PLAYLOG_LIMIT_EXCEEDED && request == CALL_SET_GAMERTAG;
+    return is_too_often ? PHRASE_changed_too_often : PHRASE_COUNT;
+}
+
 struct status_text status_of_refusal(struct ui *ui, enum service_call request,
                                      playlog_result failure)
 {
+    enum phrase own = phrase_of_account_refusal(request, failure);
+    if (own != PHRASE_COUNT) return (struct status_text){say(ui, own), COLOR_BAD};
     bool names_gamer = request == CALL_READ_CARD || request == CALL_ADD_FRIEND ||
                        request == CALL_SEND_MESSAGE || request == CALL_SEND_INVITATION ||
                        request == CALL_REVIEW || request == CALL_BLOCK ||
@@ -40,8 +57,15 @@ struct status_text status_of_call(struct ui *ui)
     if (call->state == PENDING_CALL_WAITING)
         return (struct status_text){say(ui, PHRASE_waiting), COLOR_ACCENT};
     if (call->state != PENDING_CALL_DONE) return (struct status_text){0};
+    /* A kept account's name is taken, by that account, if its key no longer leads there. */
+    if (call->request == CALL_SIGN_UP && ui->screen->form.id == FORM_NONE &&
+        call->outcome == PLAYLOG_NAME_UNAVAILABLE)
+        return (struct status_text){say(ui, PHRASE_account_barred), COLOR_BAD};
     if (call->outcome != PLAYLOG_OK) return status_of_refusal(ui, call->request, call->outcome);
-    if (call->request == CALL_SIGN_IN) return (struct status_text){0};
+    bool is_on_page = call->request == CALL_GET_ACCOUNT || call->request == CALL_MAKE_LINK_CODE ||
+                      call->request == CALL_MAKE_RECOVERY_CODES ||
+                      call->request == CALL_EXPORT_ACCOUNT;
+    if (is_on_page || is_sign_in_call(call->request)) return (struct status_text){0};
     bool is_sent = call->request == CALL_SEND_MESSAGE || call->request == CALL_INVITE_TO_PARTY ||
                    call->request == CALL_SEND_INVITATION || call->request == CALL_REPORT_PLAYER;
     return (struct status_text){say(ui, is_sent ? PHRASE_sent : PHRASE_done), COLOR_GOOD};

@@ -6,26 +6,43 @@
 #define ROW_SPACING 60.0F
 #define PANE_GAP 16.0F
 
-static void draw_profile(struct ui *ui, struct list_row row, const void *context)
+static void draw_choice(struct ui *ui, struct list_row row, const void *context)
 {
-    const struct free_profiles *profiles = context;
+    static const struct {
+        enum icon icon;
+        enum phrase label;
+    } commands[] = {
+        [ACTION_NEW_PROFILE] = {ICON_PLUS, PHRASE_new_profile},
+        [ACTION_USE_PASSWORD] = {ICON_PERSON, PHRASE_use_account},
+        [ACTION_USE_GUEST] = {ICON_PEOPLE, PHRASE_play_as_guest},
+        [ACTION_SIGN_UP] = {ICON_PLUS, PHRASE_create_account},
+        [ACTION_USE_CODE] = {ICON_LOCK, PHRASE_enter_code},
+    };
+    const struct session *session = ui->viewer.session;
+    struct sign_in_choice choice = ((const struct sign_in_rows *)context)->choices[row.number];
     struct box box = inset(row.box, 7, 7);
     struct box picture = cut_left(&box, box.height);
     cut_left(&box, 14);
-    if (row.number < profiles->count) {
-        const struct profile *profile =
-            &ui->viewer.session->roster.profiles[profiles->numbers[row.number]];
+    if (choice.meaning != ACTION_PICK_PROFILE && choice.meaning != ACTION_PICK_KEPT) {
+        draw_framed_icon(ui, picture, choice.meaning == ACTION_NEW_PROFILE ? 11 : 10,
+                         commands[choice.meaning].icon);
+        draw_text(ui, say(ui, commands[choice.meaning].label), box, plain(20, COLOR_TEXT));
+        return;
+    }
+    struct span name = say_private(account_texts(ui)->kept[choice.number % KEPT_ACCOUNTS_MAX]);
+    if (choice.meaning == ACTION_PICK_PROFILE) {
+        const struct profile *profile = &session->roster.profiles[choice.number];
+        name = profile_shown_name(session, span_of(profile->gamertag));
         struct avatar avatar = profile_avatar(profile);
         draw_avatar(ui, picture, &avatar);
-        draw_text(ui, say_gamer(ui, 0, span_of(profile->gamertag)), box, bold(20, COLOR_TEXT));
-    } else if (ui->viewer.session->remote) {
-        draw_framed_icon(ui, picture, 10, row.number ? ICON_PEOPLE : ICON_PERSON);
-        draw_text(ui, say(ui, row.number ? PHRASE_play_as_guest : PHRASE_use_account), box,
-                  plain(20, COLOR_TEXT));
     } else {
-        draw_framed_icon(ui, picture, 11, ICON_PLUS);
-        draw_text(ui, say(ui, PHRASE_new_profile), box, plain(20, COLOR_TEXT));
+        draw_framed_icon(ui, picture, 10, ICON_PERSON);
     }
+    enum phrase kind = choice.meaning == ACTION_PICK_KEPT ? PHRASE_account : PHRASE_local_profile;
+    if (session->remote)
+        draw_text(ui, say(ui, kind), inset(cut_right(&box, 150), 8, 0),
+                  to_right(plain(15, COLOR_MUTED)));
+    draw_text(ui, name, box, bold(20, COLOR_TEXT));
 }
 
 static void draw_signed_in(struct ui *ui, struct box box, const struct seat *seat)
@@ -52,7 +69,7 @@ static void draw_player_lights(struct ui *ui, struct box *box, uint32_t player, 
 }
 
 static void draw_pane(struct ui *ui, struct box box, uint32_t pane,
-                      const struct free_profiles *profiles)
+                      const struct sign_in_rows *choices)
 {
     const struct sign_in *it = &ui->screen->sign_in;
     uint32_t player = it->first_player + pane;
@@ -72,24 +89,24 @@ static void draw_pane(struct ui *ui, struct box box, uint32_t pane,
     }
     struct rows rows = {
         .list = it->lists[pane],
-        .extent = profiles->extent,
+        .extent = choices->extent,
         .has_focus = pane == it->active || ui->scene->uses_pad,
         .target = (pane + 1) * TARGET_PANE,
     };
-    draw_rows(ui, box, rows, draw_profile, profiles);
+    draw_rows(ui, box, rows, draw_choice, choices);
 }
 
 void draw_sign_in(struct ui *ui)
 {
     const struct sign_in *it = &ui->screen->sign_in;
-    struct free_profiles profiles = sign_in_rows(it, ui->viewer.session);
+    struct sign_in_rows choices = sign_in_rows(it, ui->viewer.session);
     uint32_t across = it->pane_count > 1 ? 2 : 1;
     uint32_t down = it->pane_count / across;
     /* With few profiles the panes are shorter, though never too short for one who has signed in. */
-    uint32_t needed = profiles.extent.rows > 3 ? profiles.extent.rows : 3;
-    if (needed < profiles.extent.visible) profiles.extent.visible = needed;
+    uint32_t needed = choices.extent.rows > 3 ? choices.extent.rows : 3;
+    if (needed < choices.extent.visible) choices.extent.visible = needed;
     float pane_width = across == 1 ? 500 : 440;
-    float pane_height = PANE_HEADING + (float)profiles.extent.visible * ROW_SPACING + 14;
+    float pane_height = PANE_HEADING + (float)choices.extent.visible * ROW_SPACING + 14;
 
     const float heading = 96;
     const float footer = 60;
@@ -100,14 +117,15 @@ void draw_sign_in(struct ui *ui)
     struct box texts = inset(cut_top(&box, heading), 8, 18);
     draw_text(ui, say(ui, PHRASE_sign_in), cut_top(&texts, 38), bold(28, COLOR_TEXT));
     struct status_text status = status_of_call(ui);
-    enum phrase help = ui->viewer.session->remote ? PHRASE_sign_in_online : PHRASE_choose_profile;
+    enum phrase help = ui->viewer.session->remote ? PHRASE_choose_way : PHRASE_choose_profile;
+    if (!sign_in_has_profiles(it, ui->viewer.session)) help = PHRASE_sign_in_online;
     if (status.text.size == 0) status = (struct status_text){say(ui, help), COLOR_MUTED};
     draw_text(ui, status.text, texts, plain(17, status.tint));
     for (uint32_t pane = 0; pane < it->pane_count; pane++) {
         uint32_t row = pane / across;
         struct box place = {box.x + (float)(pane % across) * (pane_width + PANE_GAP),
                             box.y + (float)row * (pane_height + PANE_GAP), pane_width, pane_height};
-        draw_pane(ui, place, pane, &profiles);
+        draw_pane(ui, place, pane, &choices);
     }
     const struct key_hint hints[] = {{ACTION_ACCEPT, PHRASE_select}, {ACTION_BACK, PHRASE_close}};
     draw_hints(ui, inset(cut_bottom(&box, footer), 8, 0), hints, COUNT_OF(hints));

@@ -75,6 +75,19 @@ static inline struct span say(const struct ui *ui, enum phrase phrase)
     return ui->wording.phrases[phrase];
 }
 
+/* Returns what the host knows of accounts, which in a screenshot is nothing. */
+static inline const struct account_texts *account_texts(const struct ui *ui)
+{
+    static const struct account_texts none;
+    return ui->scene->account ? ui->scene->account : &none;
+}
+
+/* Returns one of those texts, or a placeholder if it is not known. */
+static inline struct span say_private(const char *text)
+{
+    return span_of(text[0] ? text : PLAYLOG_SECRET_PLACEHOLDER);
+}
+
 /* Puts the values in for {0}, {1} and {2}. */
 struct span say_filled(struct ui *ui, struct span pattern, const struct span *values, size_t count);
 

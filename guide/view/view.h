@@ -2,8 +2,10 @@
 #ifndef GUIDE_VIEW_VIEW_H
 #define GUIDE_VIEW_VIEW_H
 
-#include "guide/screens/guide.h"
+#include "guide/answers.h"
+#include "guide/screens/sign_in.h"
 #include "io/error.h"
+#include "io/file.h"
 
 enum {
     SCREEN_SIDE_MAX = 16384
@@ -34,6 +36,21 @@ struct composition {
 
 struct ban;
 
+enum {
+    CODE_SIZE = 48
+};
+
+/* What the pages about accounts show, and no recording may hold. An empty text is not known. */
+struct account_texts {
+    struct form_answers answers;
+    char kept[KEPT_ACCOUNTS_MAX][PLAYLOG_GAMERTAG_SIZE];
+    char username[PLAYLOG_USERNAME_MAX + 1];
+    char codes[PLAYLOG_RECOVERY_CODES][CODE_SIZE];
+    uint32_t code_age_seconds;
+    enum report_state saving; /* of the file that the open page has been asked for */
+    struct path file;
+};
+
 /* A scene says what to draw. All but the first three members may be zero. */
 struct scene {
     struct session *session;
@@ -47,6 +64,7 @@ struct scene {
     const struct ban *ban;             /* the terms of the latest, if they are known */
     const char *recipient;             /* the first of the message that is being written */
     const char *store;                 /* where bug reports go */
+    const struct account_texts *account;
     struct picture_source pictures;
     bool is_texture_lost; /* The game needs the whole texture again. */
     bool shows_password;

@@ -52,6 +52,9 @@ struct locations {
 playlog_result locations_find(const char *app_name, const char *directory, bool use_variable,
                               struct locations *locations, playlog_error *error);
 
+/* Finds the user's Downloads folder, or else their home. Errors: PLAYLOG_NOT_FOUND. */
+playlog_result downloads_find(struct path *folder, playlog_error *error);
+
 enum {
     LANGUAGE_MAX = 35,
     REGION_MAX = 3

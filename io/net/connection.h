@@ -63,6 +63,13 @@ bool connection_sign_in_with_code(struct connection *connection, uint64_t tag, u
 bool connection_sign_up(struct connection *connection, uint64_t tag, uint32_t player,
                         struct span gamertag);
 
+/*
+ * Gives the gamertag of an account whose key this machine had when its credentials were last read
+ * or written, counting from 0. Returns false past the last.
+ */
+bool connection_kept_gamertag(struct connection *connection, uint32_t number,
+                              char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1]);
+
 /* Signs out after the account's earlier requests. `forgets` deletes and revokes its credential. */
 void connection_sign_out(struct connection *connection, account_handle account, bool forgets);
 

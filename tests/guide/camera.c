@@ -20,6 +20,11 @@ void camera_load(void)
     if (language) (void)snprintf(chosen_language.text, sizeof chosen_language.text, "%s", language);
 }
 
+const char *camera_language(void)
+{
+    return chosen_language.text[0] ? chosen_language.text : "en";
+}
+
 void camera_enter(void)
 {
     camera_load();

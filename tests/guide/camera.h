@@ -12,6 +12,9 @@ void camera_load(void);
 /* Does the same, and then enters the sandbox. */
 void camera_enter(void);
 
+/* Returns the language that the gallery is wanted in. */
+const char *camera_language(void);
+
 /* Opens the game that the other two are about. Its pictures' names start with `name`. */
 void camera_open(struct game *opened, const char *name, const char *language);
 

@@ -28,11 +28,15 @@ test_sources += files(
 )
 if has_renderer
   test_sources += files(
+    'guide/guide_accounts_test.c',
     'guide/guide_boards_test.c',
     'guide/guide_hiding_test.c',
   'guide/guide_matches_test.c',
     'guide/guide_pictures_test.c',
   )
+endif
+if has_example_game
+  subdir('journey')
 endif
 subdir('cna')
 subdir('matches')

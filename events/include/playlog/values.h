@@ -164,7 +164,8 @@ typedef enum playlog_guide_page {
     PLAYLOG_PAGE_PARTY_MATCHES = 9,
     PLAYLOG_PAGE_RECENT_PLAYERS = 10,
 
-    PLAYLOG_PAGE_VOICE = 11 /**< It needs no account. */
+    PLAYLOG_PAGE_VOICE = 11, /**< It needs no account. */
+    PLAYLOG_PAGE_ACCOUNT = 12
 } playlog_guide_page;
 
 #endif

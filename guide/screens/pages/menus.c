@@ -32,14 +32,6 @@ bool menus_find_item(struct owner owner, struct event *row)
     return false;
 }
 
-/* Each of these adds one kind of action to `menu`. */
-#define OFFER(menu, ...) ((menu)->actions[(menu)->count++] = (struct menu_action){__VA_ARGS__})
-#define OFFER_EFFECT(menu, label, ...) \
-    OFFER(menu, label, MENU_SEND, .effect = {.kind = __VA_ARGS__})
-#define OFFER_SOCIAL(menu, label, act) \
-    OFFER_EFFECT(menu, label, EFFECT_SOCIAL, .social.action = (act))
-#define OFFER_LINK(menu, label, to) OFFER(menu, label, MENU_OPEN, .link.page = (to))
-
 static void offer_friendship(struct menu *menu, const struct relation *relation)
 {
     uint32_t flags = relation->friend_flags;
@@ -176,18 +168,18 @@ static void read_card(struct action_context *context, struct owner owner)
         context->reaction.effect.kind = EFFECT_READ_CARD;
 }
 
-static uint32_t count_rows(struct owner owner, enum page_id page)
+uint32_t menu_count_rows(struct owner owner, enum page_id page)
 {
     return menu_of(owner, page).count;
 }
 
-static uint64_t key_of_row(struct owner owner, enum page_id page, uint32_t row)
+uint64_t menu_key_of_row(struct owner owner, enum page_id page, uint32_t row)
 {
     return menu_of(owner, page).actions[row].label;
 }
 
 /* If the focused action has gone, the focus moves to the first, which is never a harmful one. */
-static uint32_t row_of_key(struct owner owner, const struct page_place *place)
+uint32_t menu_row_of_key(struct owner owner, const struct page_place *place)
 {
     struct menu menu = menu_of(owner, place->page);
     uint32_t row = menu.count - 1;
@@ -196,15 +188,11 @@ static uint32_t row_of_key(struct owner owner, const struct page_place *place)
     return row;
 }
 
-static void run_action(struct action_context *context, struct owner owner, uint32_t row)
+void menu_accept(struct action_context *context, struct owner owner, uint32_t row)
 {
     struct menu menu = menu_of(owner, owner.system->place.page);
     system_run(context, &menu.actions[row]);
 }
-
-/* Every menu shares these rules, and adds the function that fills it. */
-#define MENU_RULES \
-    count_rows, .accept = run_action, .key_of_row = key_of_row, .row_of_key = row_of_key
 
 const struct page_rules card_rules = {MENU_RULES, .fill_menu = fill_card, .open = read_card};
 const struct page_rules friend_request_rules = {MENU_RULES, .fill_menu = fill_friend_request,

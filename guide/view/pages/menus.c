@@ -13,8 +13,7 @@ static void draw_action(struct ui *ui, struct list_row row, const void *context)
     draw_text(ui, say(ui, action->label), box, plain(18, COLOR_TEXT));
 }
 
-/* Draws the menu at the bottom of the page, and returns the room above it. */
-static struct box draw_menu(struct ui *ui, struct page_frame *page)
+struct box draw_menu(struct ui *ui, struct page_frame *page)
 {
     struct menu menu = menu_of(page->owner, page->id);
     struct box box = page->body;

@@ -29,6 +29,9 @@ void draw_unanswered(struct ui *ui, struct box box, playlog_result outcome);
 /* Says in the page's body that it is empty, or that its online list has never come. */
 void draw_empty_page(struct ui *ui, const struct page_frame *page);
 
+/* Draws a menu at the bottom of its page, and returns the room above it. */
+struct box draw_menu(struct ui *ui, struct page_frame *page);
+
 /* Returns the cache, with the owner's totals and outbox count filled in. */
 const struct ui_cache *read_totals(struct ui *ui, struct owner owner);
 

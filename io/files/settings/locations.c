@@ -48,6 +48,20 @@ static playlog_result locate(const struct place *place, struct path *directory,
     return path_make_absolute(named.text, directory, error);
 }
 
+playlog_result downloads_find(struct path *folder, playlog_error *error)
+{
+    static const struct place places[] = {
+        {"XDG_DOWNLOAD_DIR", ""},
+        {SYSTEM_IS_WINDOWS ? "USERPROFILE" : "HOME", "/Downloads"},
+        {SYSTEM_IS_WINDOWS ? "USERPROFILE" : "HOME", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        TRY(locate((const struct place[]){places[i], {0}}, folder, error));
+        if (folder->text[0] && file_status(folder->text).kind == FILE_DIRECTORY) return PLAYLOG_OK;
+    }
+    return fail(error, PLAYLOG_NOT_FOUND, "the user has no home folder");
+}
+
 static bool is_folder_name(const char *name)
 {
     struct span text = span_of(name);

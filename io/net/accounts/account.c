@@ -62,11 +62,37 @@ static void report_not_kept(struct connection *connection, const playlog_error *
     response_post(connection, response);
 }
 
+void job_note_keys(struct connection *connection, const struct credentials *credentials)
+{
+    mutex_lock(&connection->mutex);
+    connection->kept_count = 0;
+    for (uint32_t i = 0; i < credentials->keys.count; i++) {
+        const struct machine_key *key = &credentials->keys.items[i];
+        if (key->user_id[0])
+            memcpy(connection->kept_gamertags[connection->kept_count++], key->gamertag,
+                   sizeof key->gamertag);
+    }
+    mutex_unlock(&connection->mutex);
+}
+
+bool connection_kept_gamertag(struct connection *connection, uint32_t number,
+                              char gamertag[PROTOCOL_GAMERTAG_SIZE_MAX + 1])
+{
+    mutex_lock(&connection->mutex);
+    bool exists = number < connection->kept_count;
+    if (exists)
+        memcpy(gamertag, connection->kept_gamertags[number], sizeof *connection->kept_gamertags);
+    mutex_unlock(&connection->mutex);
+    return exists;
+}
+
 void job_write_store(struct connection *connection, const struct credentials *credentials)
 {
     playlog_error cause;
-    if (connection->options.keeps_credentials &&
-        credential_store_write(&connection->store, credentials, &cause) != PLAYLOG_OK)
+    if (!connection->options.keeps_credentials) return;
+    if (credential_store_write(&connection->store, credentials, &cause) == PLAYLOG_OK)
+        job_note_keys(connection, credentials);
+    else
         report_not_kept(connection, &cause);
 }
 

@@ -141,6 +141,9 @@ void event_channel_close(struct account *account);
 /* Tries to lock the store for a job. Returns false if the job should try again shortly. */
 bool job_lock_store(struct connection *connection);
 
+/* Notes whose machine keys these credentials have, for connection_kept_gamertag. */
+void job_note_keys(struct connection *connection, const struct credentials *credentials);
+
 /* Writes the store, and tells the game if that fails, as it does without the lock. */
 void job_write_store(struct connection *connection, const struct credentials *credentials);
 void job_end_sign_in(struct connection *connection, struct span name);

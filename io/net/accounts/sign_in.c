@@ -166,6 +166,7 @@ static bool read_stored(struct connection *connection, void *restoration)
     struct credentials *stored = &((struct restoration *)restoration)->stored;
     credential_store_read(&connection->store, stored);
     credential_store_tidy(&connection->store);
+    job_note_keys(connection, stored);
     qsort(stored->items, stored->count, sizeof *stored->items, by_player);
     return true;
 }

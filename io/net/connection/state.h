@@ -29,8 +29,10 @@ struct connection {
     struct thread thread;
 
     struct mutex mutex;
-    task_queue inbox;                    /* under the mutex */
-    struct completion_queue completions; /* under the mutex */
+    task_queue inbox;                                                      /* under the mutex */
+    struct completion_queue completions;                                   /* under the mutex */
+    char kept_gamertags[MACHINE_KEYS_MAX][PROTOCOL_GAMERTAG_SIZE_MAX + 1]; /* under the mutex */
+    uint32_t kept_count;                                                   /* under the mutex */
     struct connection_task close_task;
     _Atomic enum connection_stage stage;
     int64_t ending_at_ns;

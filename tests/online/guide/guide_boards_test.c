@@ -103,7 +103,7 @@ Test(guide_boards, a_board_has_friends_past_seasons_and_a_card_for_each_row)
 
     /* Home shows the present rank, whatever was chosen here. */
     step("qq>>e", "1 ", NULL);
-    step("tt", "4 5 6 7 8 9 10 11 12 ", NULL);
+    step("ttt", "4 5 6 7 8 9 10 11 12 ", NULL);
     cr_assert_eq(screen(&pell)->system.place.page, PAGE_HOME);
     player_close(&pell);
 }

@@ -168,7 +168,8 @@ static void play_at_random(uint64_t *seed)
         press(&pell, "h");
         type_sign_in(&pell, "Pell", PLAYER_PASSWORD);
     } else if (screen(&pell)->question && random_below(seed, 2)) {
-        type_text(&pell.game, random_below(seed, 3) ? "Ivo" : SECRET);
+        bool is_public = screen(&pell)->question == QUESTION_NEW_NAME;
+        type_text(&pell.game, random_below(seed, 3) || is_public ? "Ivo" : SECRET);
         strike(&pell.game, "e");
     } else if (!playlog_guide_is_visible(client)) {
         strike(&pell.game, text("h%.*se", (int)random_below(seed, 5), "tttt"));
@@ -211,15 +212,16 @@ Test(guide_trouble, random_input_replays_to_the_same_screens_and_leaves_no_secre
     ivo_invites_to_all();
 
     uint64_t seed = 1;
-    uint32_t pages = 0;
+    uint64_t pages = 0;
     player_open(&pell);
     for (size_t step = 0; step < STEPS; step++) {
         play_at_random(&seed);
         game_heard(&pell.game);
         seen[step] = sight_of(&pell);
-        if (screen(&pell)->kind == SCREEN_SYSTEM) pages |= 1U << screen(&pell)->system.place.page;
+        if (screen(&pell)->kind == SCREEN_SYSTEM)
+            pages |= UINT64_C(1) << screen(&pell)->system.place.page;
     }
-    cr_expect_geq(__builtin_popcount(pages), 9, "it has been round the Guide");
+    cr_expect_geq(__builtin_popcountll(pages), 9, "it has been round the Guide");
     settle(&pell);
     player_close(&ivo);
     close_and_begin_replay(&pell);

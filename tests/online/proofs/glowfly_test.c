@@ -1,9 +1,9 @@
 /* Glowfly's nights, flown by its own logic, proven by its real build, and raced as ghosts. */
-#include "docs/examples/glowfly/game.h"
 #include "io/log/files/bundle.h"
 #include "tests/online/matches/duelist.h"
 #include "tests/online/proofs/operator.h"
 #include "tests/online/proofs/other_client.h"
+#include "tests/online/support/steering.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -19,21 +19,6 @@ static const char *const gamertags[] = {"Pell", "Ivo"};
 static struct game game;
 static playlog_error error;
 
-static int8_t tilt_for(int32_t distance)
-{
-    if (abs(distance) < 8 * PIXEL) return 0;
-    return distance > 0 ? FULL_TILT : -FULL_TILT;
-}
-
-static void run_frame(uint8_t pressed)
-{
-    struct point from = game.night.firefly.at;
-    struct point to = game.night.sparks[0].at;
-    playlog_update(game.client);
-    game_frame(&game,
-               (struct controls){4, pressed, tilt_for(to.x - from.x), tilt_for(to.y - from.y)});
-}
-
 static void press(playlog_key key)
 {
     playlog_guide_input(game.client, &(playlog_input){.kind = PLAYLOG_INPUT_PRESS, .key = key});
@@ -42,7 +27,7 @@ static void press(playlog_key key)
 
 static void idle(void)
 {
-    run_frame(0);
+    steer_frame(&game, 0);
     usleep(1000);
 }
 
@@ -55,15 +40,15 @@ static void begin_night_of(int player)
     if (!playlog_player_gamer(game.client, 0))
         assert_ok(
             playlog_sign_in_account(game.client, 0, gamertags[player], "tide-and-timber", NULL));
-    run_frame(0);
-    run_frame(BUTTON_CONFIRM);
+    steer_frame(&game, 0);
+    steer_frame(&game, BUTTON_CONFIRM);
     cr_assert_eq(game.screen, SCREEN_NIGHT);
 }
 
 static void fly_until_dawn(void)
 {
     while (game.screen == SCREEN_NIGHT && !game.is_over)
-        run_frame(game.night.tick % 200 == 0 ? BUTTON_CONFIRM : 0);
+        steer_frame(&game, game.night.tick % 200 == 0 ? BUTTON_CONFIRM : 0);
     cr_assert_gt(game.night.firefly.score, 0);
 }
 
@@ -81,7 +66,7 @@ Test(glowfly_proofs, an_honest_night_is_proven_and_a_rival_races_its_ghost_and_r
     begin_night_of(PELL);
     for (int frame = 0; frame < 60; frame++) {
         if (frame == 30) press(PLAYLOG_KEY_HOME);
-        run_frame(0);
+        steer_frame(&game, 0);
     }
     cr_assert(game.is_paused);
     press(PLAYLOG_KEY_ESCAPE);
@@ -98,7 +83,7 @@ Test(glowfly_proofs, an_honest_night_is_proven_and_a_rival_races_its_ghost_and_r
     while (!game.ghost.is_ready || game.screen_ticks < TICKS_PER_SECOND)
         idle();
     cr_expect_eq(game.leaders[0].proof, PLAYLOG_PROOF_PROVEN);
-    run_frame(BUTTON_DUEL);
+    steer_frame(&game, BUTTON_DUEL);
     cr_assert(game.ghost.is_racing);
     cr_expect_arr_eq(&game.ghost.path[NIGHT_TICKS], &leader.at, sizeof leader.at);
     assert_ok(playlog_save_bundle(game.client, "race.playlog", 0));
@@ -107,10 +92,10 @@ Test(glowfly_proofs, an_honest_night_is_proven_and_a_rival_races_its_ghost_and_r
     server_stop();
     game = game_begin(duelist_open_replay(IVO, "race.playlog"), 0);
     while (playlog_is_auto_signing_in(game.client))
-        run_frame(0);
+        steer_frame(&game, 0);
     assert_ok(playlog_sign_in_account(game.client, 0, "Ivo", "", NULL));
     while (!game.ghost.is_racing && !game.is_over)
-        run_frame(0);
+        steer_frame(&game, 0);
     cr_assert_not(game.is_over, "%s", playlog_last_error(game.client)->message);
     cr_expect_arr_eq(&game.ghost.path[NIGHT_TICKS], &leader.at, sizeof leader.at);
     playlog_close(game.client);

@@ -1,5 +1,6 @@
 #include "tests/online/support/guided.h"
 
+#include "guide/screens/pages/account.h"
 #include "io/compress.h"
 #include "tests/online/support/probe.h"
 
@@ -80,6 +81,57 @@ void type_sign_in(struct player *player, const char *username, const char *passw
     strike(&player->game, "ssss");
     enter_text(player, username);
     enter_text(player, password);
+}
+
+uint32_t way_in_row(const struct player *player, enum guide_action meaning)
+{
+    cr_assert_eq(screen(player)->kind, SCREEN_SIGN_IN);
+    struct sign_in_rows rows =
+        sign_in_rows(&screen(player)->sign_in, &player->game.client->session);
+    for (uint32_t row = 0; row < rows.extent.rows; row++) {
+        if (rows.choices[row].meaning == meaning) return row;
+    }
+    return NO_ITEM;
+}
+
+void choose_way_in(struct player *player, enum guide_action meaning)
+{
+    settle(player);
+    uint32_t row = way_in_row(player, meaning);
+    cr_assert_neq(row, NO_ITEM, "%s is not offered", action_words.words[meaning]);
+    const struct list_position *list =
+        &screen(player)->sign_in.lists[screen(player)->sign_in.active];
+    while (list->focus != row)
+        strike(&player->game, list->focus < row ? "v" : "^");
+    press(player, "e");
+}
+
+void let_guide_prompt(struct player *player)
+{
+    playlog_client *client = player->game.client;
+    const playlog_frame *frame = NULL;
+    settle(player);
+    while (playlog_guide_next_release(client, &(playlog_input){0}))
+        continue;
+    assert_ok(playlog_guide_draw(client, 640, 480, &frame));
+    playlog_update(client);
+    client->host->prompt_arms_ns = 0;
+}
+
+void choose_in_account(struct player *player, enum phrase label)
+{
+    assert_ok(playlog_guide_close(player->game.client));
+    assert_ok(playlog_show_page(player->game.client, 0, PLAYLOG_PAGE_ACCOUNT));
+    settle(player);
+    press(player, "e");
+    choose(player, label);
+}
+
+const char *shown_code(const struct player *player, uint32_t number)
+{
+    const char *code = player->game.client->host->account.codes[number];
+    cr_assert(account_shows_codes(screen(player)) && code[0]);
+    return text("%s", code);
 }
 
 void make_friends(struct player *one, struct player *other)

@@ -19,6 +19,19 @@ void choose(struct player *player, enum phrase label);
 void await_toast(struct player *player, enum toast_kind kind);
 void type_sign_in(struct player *player, const char *username, const char *password);
 
+/* Returns the row of sign-in that has this meaning, or NO_ITEM. The second chooses that row. */
+uint32_t way_in_row(const struct player *player, enum guide_action meaning);
+void choose_way_in(struct player *player, enum guide_action meaning);
+
+/* Draws and updates as a game does, until a prompt that is due takes input. */
+void let_guide_prompt(struct player *player);
+
+/* Opens the Account page afresh, and chooses one of its rows. */
+void choose_in_account(struct player *player, enum phrase label);
+
+/* Returns a copy of a code that the Guide shows. */
+const char *shown_code(const struct player *player, uint32_t number);
+
 /* Opens the page afresh, and moves into it from the sidebar. */
 void show(struct player *player, playlog_guide_page page);
 

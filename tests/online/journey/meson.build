@@ -1,0 +1,4 @@
+test_sources += files(
+  'glowfly_player.c',
+  'journey_test.c',
+)
