@@ -165,6 +165,7 @@ static void act_on_choices(struct action_context *context, struct owner owner)
     enum guide_action action = context->action->action;
     uint32_t section = owner.system->place.list.focus;
     uint32_t width = avatar_choice_row(section, editor->row).count;
+    assert(width > 0);
     if (action == ACTION_ACCEPT) {
         change(context, owner, avatar_preview(owner));
     } else if (action == ACTION_BACK || (action == ACTION_LEFT && editor->column == 0)) {
