@@ -231,6 +231,9 @@ const struct benchmark benchmarks[] = {
     /* Two games on a LAN */
     ROW("lan-trip",            US, WITHIN(1.5, "bare ENet"), lan_trip, .variant = TRIP_RELIABLE, .count = 5000),
     ROW("lan-trip-unreliable", US, WITHIN(1.5, "bare ENet"), lan_trip, .variant = TRIP_UNRELIABLE, .count = 5000),
+#ifdef HAS_VOICE
+    ROW("voice-lan-delay",     MS, UNDER(100), lan_voice_delay, .count = 5),
+#endif
 #endif
 
 #ifdef HAS_ONLINE

@@ -1,5 +1,7 @@
 /* Two copies of the example game's logic, with no window, on two computers and with no server. */
 #include "docs/examples/glowfly/game.h"
+#include "engine/client/client.h"
+#include "engine/session/voice.h"
 #include "tests/lan/network.h"
 #include "tests/support/sandbox.h"
 
@@ -54,6 +56,9 @@ Test(lan_duel, two_local_profiles_fly_the_same_garden_see_each_others_score_and_
     while (games[0].duel.stage != DUEL_WAITING)
         run_frames(-1);
     run_frames(1);
+    while (games[0].duel.stage != DUEL_FLYING)
+        run_frames(-1);
+    cr_assert(session_has_voice(&games[0].client->session));
     while (games[0].duel.stage != DUEL_OVER || games[1].duel.stage != DUEL_OVER)
         run_frames(-1);
 

@@ -10,3 +10,9 @@ test_sources += files('playout_test.c', 'sound.c', 'talk.c')
 if has_server and has_online
   test_sources += files('relay_test.c')
 endif
+if has_lan and not is_windows
+  test_sources += files('lan_test.c')
+  if has_server and has_online
+    test_sources += files('lan_accounts_test.c')
+  endif
+endif

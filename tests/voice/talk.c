@@ -62,6 +62,9 @@ static void pass_frame(const struct device *microphone, const int16_t *spoken,
 {
     static const size_t pieces[] = {441, FRAME_SAMPLES - 441};
     for (size_t i = 0; i < COUNT_OF(pieces); at += pieces[i++]) {
+        /* A frame that was given up for lost may have come after all. */
+        if (talk_network.arrived + lost > talk_network.sent)
+            lost = talk_network.sent - talk_network.arrived;
         playlog_voice_capture(microphone->game->client, microphone->number, spoken + at, pieces[i]);
         await_arrivals();
         for (struct device *const *it = speakers; *it; it++)

@@ -26,6 +26,5 @@ if has_online
     compile_args: '-DHAS_ONLINE', dependencies: bench_server)
 endif
 if has_online and has_voice
-  bench_server = declare_dependency(
-    sources: files('voice.c'), compile_args: '-DHAS_VOICE', dependencies: bench_server)
+  bench_server = declare_dependency(sources: files('voice.c'), dependencies: bench_server)
 endif

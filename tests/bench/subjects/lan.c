@@ -1,9 +1,11 @@
 /* A packet from one game to another on a LAN and back, with the same over bare ENet as the peer. */
+#include "tests/bench/sides/audio.h"
 #include "tests/bench/sides/game.h"
 #include "tests/bench/subjects/subjects.h"
 #include "tests/support/namespace.h"
 
 #include <enet/enet.h>
+#include <playlog/voice.h>
 #include <stdlib.h>
 
 enum {
@@ -86,6 +88,9 @@ static double time_trips(const struct trip_side *side, const struct work *work)
 static void open_match(struct game games[2])
 {
     static const char *const stores[] = {"host", "guest"};
+    if (!namespace_enter_new())
+        die("no network namespace can be made, and no other network is used");
+    title_write_catalog(1);
     for (uint32_t i = 0; i < 2; i++) {
         playlog_options options = game_options();
         options.app_name = "Bench";
@@ -128,11 +133,8 @@ static void connect_bare(ENetHost *hosts[2])
 
 void measure_lan_trip(struct trial *trial)
 {
-    if (!namespace_enter_new())
-        die("no network namespace can be made, and no other network is used");
     struct game games[2];
     ENetHost *hosts[2];
-    title_write_catalog(1);
     open_match(games);
     connect_bare(hosts);
     struct trip_side ours = {{&games[0], &games[1]}, send_in_match, pump_match};
@@ -145,4 +147,15 @@ void measure_lan_trip(struct trial *trial)
         MUST(playlog_close(games[i].client));
         enet_host_destroy(hosts[i]);
     }
+}
+
+void measure_lan_voice_delay(struct trial *trial)
+{
+    struct game games[2];
+    open_match(games);
+    for (int i = 0; i < 2; i++)
+        MUST(playlog_enable_voice(games[i].client, true));
+    sample_voice_delay(trial, games[1].client, games[0].client);
+    for (int i = 0; i < 2; i++)
+        MUST(playlog_close(games[i].client));
 }

@@ -115,6 +115,7 @@ enum trip_delivery {
     TRIP_UNRELIABLE,
 };
 measurement measure_lan_trip;
+measurement measure_lan_voice_delay;
 
 enum tool_command {
     TOOL_RUN,
