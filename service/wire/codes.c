@@ -9,7 +9,7 @@ static const char alphabet[] = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
 static struct id hash_code(const struct pepper *pepper, const char *digits, uint32_t size)
 {
-    struct id hash;
+    struct id hash = {0};
     uint8_t bytes[sizeof hash.digits / 2];
     size_t pepper_size = size == LINK_CODE_SIZE ? sizeof pepper->bytes : 0;
     crypto_generichash(bytes, sizeof bytes, (const uint8_t *)digits, size, pepper->bytes,

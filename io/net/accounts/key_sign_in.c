@@ -118,7 +118,7 @@ static bool begin(struct connection *connection, struct key_sign_in *job)
 static bool work(struct connection *connection, void *context)
 {
     struct key_sign_in *job = context;
-    switch (job->stage) {
+    switch (atomic_load(&job->stage)) {
     case KEY_LOCKING:
         if (!job_lock_store(connection) || begin(connection, job)) return false;
         break;

@@ -133,7 +133,7 @@ struct sign_in_list {
 
 static struct id id_of_number(uint64_t number)
 {
-    struct id id;
+    struct id id = {0};
     for (size_t at = sizeof id.digits; at-- > 0; number >>= 4)
         id.digits[at] = "0123456789abcdef"[number & 15];
     return id;

@@ -69,10 +69,10 @@ enum wire_code handle_admin_token_key(struct request_context *context)
 enum wire_code handle_admin_token_key_remove(struct request_context *context)
 {
     if (context->title == 0) return CODE_UNKNOWN_TITLE;
-    const struct token_key_event *key =
+    const struct token_key_event *row =
         FIND_ROW(context->tables, token_key, .title = context->title, .key = TEXT_OF(context, key));
-    REMOVE(context, token_key, key);
-    return key ? CODE_OK : CODE_NOT_FOUND;
+    REMOVE(context, token_key, row);
+    return row ? CODE_OK : CODE_NOT_FOUND;
 }
 
 static void result_name_rules(struct request_context *context, const char *key, bool are_barred)

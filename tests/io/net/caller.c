@@ -2,7 +2,7 @@
  * A game that does nothing but use a connection, for tests that need another process, a keyring or
  * ThreadSanitizer. It is configured by the environment, and does what its arguments say in order:
  *
- *     sign-in USERNAME PASSWORD | restore | work | relay | forget | die
+ *     sign-in USERNAME PASSWORD | sign-up GAMERTAG | restore | work | relay | forget | die
  */
 #include "io/net/connection.h"
 #include "io/thread.h"
@@ -106,6 +106,12 @@ static int obey(char **words)
                 "full");
         response_free(next_success());
         return 3;
+    }
+    if (strcmp(words[0], "sign-up") == 0) {
+        require(words[1], "sign-up takes a gamertag");
+        require(connection_sign_up(connection, ++last_tag, 0, span_of(words[1])), "full");
+        response_free(next_success());
+        return 2;
     }
     if (strcmp(words[0], "restore") == 0) {
         require(connection_restore(connection, ++last_tag), "cannot restore");

@@ -116,6 +116,20 @@ Test(connection_processes, a_locked_keyring_is_passed_over)
     cr_expect(credentials_path());
 }
 
+/* A gamertag is taken for every key but its own, so a second sign-up shows that the key was kept.
+ */
+Test(connection_processes, machine_keys_outlast_a_keyring_that_comes_and_goes)
+{
+    configure_callers();
+    admin("sign-up", GAME, "open");
+    run_on_private_bus("$caller sign-up Wren forget; in_file\n"
+                       "keyring; $caller sign-up Wren forget; in_file && exit 1\n" LOCK_KEYRING
+                       "$caller sign-up Wren && exit 1\n"
+                       "$caller sign-up Moss forget; in_file\n" UNLOCK_KEYRING
+                       "$caller sign-up Wren forget sign-up Moss forget\n"
+                       "$caller sign-up Moss forget sign-up Wren; in_file && exit 1; true");
+}
+
 /* The server hears only that the second sign-in has ended. The keyring has the first. */
 Test(connection_processes, a_sign_out_holds_although_the_keyring_is_locked)
 {
