@@ -12,7 +12,7 @@ static bool get_match_id(struct reader *reader, struct wire_id *id)
 {
     struct span text = get_bytes(reader, PROTOCOL_ID_DIGITS);
     *id = (struct wire_id){{0}};
-    if (!is_lan_id(text) || !is_lower_hex(text)) return false;
+    if (text.size == 0 || !is_lan_id(text) || !is_lower_hex(text)) return false;
     memcpy(id->text, text.data, text.size);
     return true;
 }
@@ -32,7 +32,7 @@ static bool get_gamertag(struct reader *reader, struct lan_gamertag *gamertag)
 {
     struct span text = get_span(reader);
     *gamertag = (struct lan_gamertag){{0}};
-    if (!is_gamertag(text)) return false;
+    if (text.size == 0 || !is_gamertag(text)) return false;
     memcpy(gamertag->text, text.data, text.size);
     return true;
 }

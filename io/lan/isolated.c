@@ -71,7 +71,8 @@ static void free_link(struct lan_link *link)
 
 playlog_result lan_link_open_isolated(struct lan_link **link, playlog_error *error)
 {
-    *link = calloc(1, sizeof(struct isolated_link));
+    struct isolated_link *isolated = calloc(1, sizeof *isolated);
+    *link = isolated ? &isolated->calls : NULL;
     if (!*link) return fail_no_memory(error);
     **link =
         (struct lan_link){search,     enter,       connect_to, host,           follow,    send_to,

@@ -90,7 +90,7 @@ struct lan_link {
  * Makes a link over ENet, which passes voice to `voice`.
  * Errors: PLAYLOG_NOT_AVAILABLE (this build has none), PLAYLOG_NO_MEMORY, PLAYLOG_NETWORK.
  */
-playlog_result lan_link_open(lan_title title, struct voice_link *voice, struct lan_link **link,
+playlog_result lan_link_open(lan_title title, struct voice_link *voice, struct lan_link **opened,
                              playlog_error *error);
 
 /* Makes a link to a network that has nobody else, and needs no socket. Errors: PLAYLOG_NO_MEMORY.

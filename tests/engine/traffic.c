@@ -43,9 +43,9 @@ void assert_packets_in_order_keep_their_places(struct two_machines two)
 {
     static const size_t sizes[] = {1, 1, 3000, 9000, 1, 1, PLAYLOG_UNRELIABLE_MAX, 5000, 1};
     await_round_trips(two);
-    for (uint8_t i = 0; i < COUNT_OF(sizes); i++)
-        send_number(two.host, i % 2 ? PLAYLOG_RELIABLE : PLAYLOG_IN_ORDER, i, sizes[i]);
-    for (uint8_t i = 0; i < COUNT_OF(sizes); i++)
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        send_number(two.host, i % 2 ? PLAYLOG_RELIABLE : PLAYLOG_IN_ORDER, (uint8_t)i, sizes[i]);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
         cr_assert_eq(await_number(two), i);
 }
 

@@ -139,6 +139,27 @@ Test(lan_lobby, when_the_host_leaves_the_next_takes_over_and_newcomers_find_it)
     lan_close_all();
 }
 
+Test(lan_lobby, a_match_holds_31_machines_and_each_hears_the_last)
+{
+    static char gamertags[PLAYLOG_MEMBERS_MAX][8];
+    struct game *games[PLAYLOG_MEMBERS_MAX];
+    lan_isolate();
+    games[0] = lan_host("Pell", ANY_LAN_MATCH);
+    struct game *late = lan_open("Late");
+    const char *id = lan_find(late, ANY_LAN_MATCH);
+    for (int i = 1; i < PLAYLOG_MEMBERS_MAX; i++) {
+        (void)snprintf(gamertags[i], sizeof gamertags[i], "P%d", i % 100);
+        games[i] = lan_open(gamertags[i]);
+        assert_ok(lan_join(games[i], id, NULL));
+    }
+    assert_result(lan_join(late, id, NULL), PLAYLOG_MATCH_FULL);
+    struct game *last = games[PLAYLOG_MEMBERS_MAX - 1];
+    assert_ok(match_say(last, last->gamer, PLAYLOG_ALL_MEMBERS, "all here"));
+    for (int i = 0; i < PLAYLOG_MEMBERS_MAX; i++)
+        await_mail(games[i], "31 all here;");
+    lan_close_all();
+}
+
 Test(lan_lobby, a_game_that_is_loading_keeps_its_place_and_is_found)
 {
     lan_isolate();

@@ -16,7 +16,7 @@ static struct lan_game {
     struct game game;
     const char *store;
     int computer; /* its namespace */
-} games[COMPUTERS_MAX];
+} games[PLAYLOG_MEMBERS_MAX + 1];
 static int game_count;
 
 static int this_computer(void)
@@ -26,7 +26,7 @@ static int this_computer(void)
 
 struct game *lan_open_as(const char *store, const char *app_name, const char *gamertag)
 {
-    cr_assert_lt(game_count, COMPUTERS_MAX);
+    cr_assert_lt(game_count, (int)COUNT_OF(games));
     struct lan_game *it = &games[game_count++];
     *it = (struct lan_game){.store = store, .computer = this_computer()};
     playlog_options options = game_options(&it->game);

@@ -3,7 +3,7 @@
 #include "io/system/network.h"
 
 /* Queries and answers may be lost, so a search asks again and again. */
-#define ROUND_NS (SECOND_NS / 6)
+#define ROUND_NS (150 * MILLISECOND_NS)
 
 enum {
     NETWORKS_MAX = 24,
@@ -60,7 +60,7 @@ playlog_result search_start(struct enet_link *link, const struct ip_list *addres
     *search = (struct lan_search){.is_on = true,
                                   .started_ns = link->now_ns,
                                   .asks_ns = link->now_ns,
-                                  .ends_ns = link->now_ns + duration_ns};
+                                  .rounds_left = duration_ns / ROUND_NS};
     random_bytes(&search->first_echo, sizeof search->first_echo);
     ip_list_add(&search->targets, LOOPBACK_IP);
     uint32_t networks[NETWORKS_MAX];
@@ -82,13 +82,12 @@ static void send_packet(struct enet_link *link, ENetAddress to, struct discovery
 bool search_service(struct enet_link *link)
 {
     struct lan_search *search = &link->search;
-    if (!search->is_on) return false;
-    if (link->now_ns >= search->ends_ns) {
+    if (!search->is_on || link->now_ns < search->asks_ns) return false;
+    if (search->rounds_left == 0) {
         if (event_list_put(&link->inbox, &(struct lan_event){.kind = LAN_SEARCH_ENDED}))
             discovery_close(link);
         return false;
     }
-    if (link->now_ns < search->asks_ns) return false;
 
     uint64_t echo = search->first_echo + (uint64_t)(link->now_ns - search->started_ns);
     struct discovery_packet query = query_encode(link->responder.title, echo);
@@ -99,6 +98,7 @@ bool search_service(struct enet_link *link)
     }
     if (search->next_target < search->targets.count) return true;
     search->next_target = 0;
+    search->rounds_left--;
     search->asks_ns = link->now_ns + ROUND_NS;
     return false;
 }

@@ -58,7 +58,7 @@ struct lan_search {
     uint64_t first_echo; /* A query's echo is this, plus the nanoseconds since the start. */
     int64_t started_ns;
     int64_t asks_ns;
-    int64_t ends_ns;
+    int64_t rounds_left; /* They are counted, so that a busy computer cuts no search short. */
     uint32_t answers;
 };
 
