@@ -76,6 +76,23 @@ Test(lan_computers,
     network_stop();
 }
 
+Test(lan_computers, a_newcomer_stays_if_the_host_leaves_before_it_has_connected_to_the_successor)
+{
+    network_start(3, (struct network_conditions){.delay_ms = 1});
+    network_cut(1, 2);
+    network_enter(0);
+    struct game *pell = lan_host("Pell", LAN_OPTIONS(.allow_host_migration = true));
+    struct game *ivo = joiner_on(1, "Ivo");
+    struct game *wren = joiner_on(2, "Wren");
+    assert_ok(playlog_leave_match(pell->client));
+    await_on_lan(strstr(ivo->heard, "host Ivo;") && strstr(wren->heard, "host Ivo;"));
+    network_mend(1, 2);
+    assert_ok(playlog_start_game(ivo->client));
+    await_roster_on_lan(wren, "playing;Ivo host;Wren;");
+    lan_close_all();
+    network_stop();
+}
+
 Test(lan_computers, the_largest_packet_crosses_a_network_that_loses_and_reorders)
 {
     static char large[PLAYLOG_PACKET_MAX];

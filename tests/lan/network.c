@@ -116,7 +116,7 @@ static void carry(int from, struct frame_in_flight *frame)
     if (is_broadcast && !is_arp && conditions->drops_broadcasts) return;
     for (frame->to = 0; frame->to < network.computers; frame->to++) {
         bool is_recipient = is_broadcast ? frame->to != from : frame->to == frame->bytes[5];
-        if (!is_recipient || network.is_cut[from][frame->to]) continue;
+        if (!is_recipient || (!is_arp && network.is_cut[from][frame->to])) continue;
         if (!is_arp && roll_below(&network.dice, 100) < conditions->loss_percent) {
             network.lost++;
             continue;
@@ -183,6 +183,12 @@ void network_cut(int one, int other)
 {
     network.is_cut[one][other] = true;
     network.is_cut[other][one] = true;
+}
+
+void network_mend(int one, int other)
+{
+    network.is_cut[one][other] = false;
+    network.is_cut[other][one] = false;
 }
 
 uint32_t network_stop(void)

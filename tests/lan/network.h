@@ -27,8 +27,9 @@ void network_start(int computers, struct network_conditions conditions);
 /* Puts this thread on a computer. What it opens or starts from then on is there. */
 void network_enter(int computer);
 
-/* Has the switch carry nothing between these two. */
+/* These have the switch carry nothing between two computers, and all again. */
 void network_cut(int one, int other);
+void network_mend(int one, int other);
 
 /* Stops the switch, and returns how many frames it has lost on purpose. */
 uint32_t network_stop(void);

@@ -113,17 +113,16 @@ void mesh_service_leaving(struct enet_link *link)
     link->leaving = NULL;
 }
 
-static void take_down(struct enet_link *link, struct route *route)
+static void take_down(struct route *route)
 {
-    if (route->is_up) route->since_ns = link->now_ns;
     route->peer = NULL;
     route->is_up = false;
 }
 
-static void drop_connection(struct enet_link *link, struct route *route)
+static void drop_connection(struct route *route)
 {
     enet_peer_disconnect_now(route->peer, 0);
-    take_down(link, route);
+    take_down(route);
 }
 
 static void take_connection(struct enet_link *link, ENetPeer *peer, uint32_t key)
@@ -137,9 +136,10 @@ static void take_connection(struct enet_link *link, ENetPeer *peer, uint32_t key
         enet_peer_disconnect_now(peer, 0);
         return;
     }
-    if (route->peer && route->peer != peer) drop_connection(link, route);
+    if (route->peer && route->peer != peer) drop_connection(route);
     route->peer = peer;
     route->is_up = true;
+    route->was_ever_up = true;
     enet_peer_timeout(peer, 0, SILENCE_MS_MAX, SILENCE_MS_MAX);
     /* ENet would take the wait for a game's next update for congestion, and drop packets. */
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
@@ -166,7 +166,7 @@ static void take_message(struct enet_link *link, struct route *from, struct span
         from->waiting >= WAITING_BYTES_MAX ||
         (link->mesh.is_hosting && !rate_allows(&from->messages_paid_ns, link->now_ns,
                                                SECOND_NS / MESSAGES_A_SECOND, MESSAGE_BURST));
-    if (is_too_much || !post(link, from, LAN_MESSAGE, message)) drop_connection(link, from);
+    if (is_too_much || !post(link, from, LAN_MESSAGE, message)) drop_connection(from);
 }
 
 static void take_hello(struct enet_link *link, struct route *from, const struct envelope *hello)
@@ -175,7 +175,7 @@ static void take_hello(struct enet_link *link, struct route *from, const struct 
     if (hello->kind != ENVELOPE_HELLO || route_to(mesh, &hello->machine) ||
         machine_id_equal(&hello->machine, &mesh->own) ||
         link->inbox.size >= INBOX_BYTES_FOR_JOINERS) {
-        drop_connection(link, from);
+        drop_connection(from);
         return;
     }
     from->machine = hello->machine;
@@ -238,7 +238,7 @@ static void take_event(struct enet_link *link, const ENetEvent *event, struct bu
         take_connection(link, event->peer, event->data);
     } else if (route && event->type == ENET_EVENT_TYPE_DISCONNECT) {
         route->has_left = event->data == GOODBYE;
-        take_down(link, route);
+        take_down(route);
     } else if (route && route->is_up) {
         struct span packet = {(const char *)event->packet->data, event->packet->dataLength};
         take_packet(link, route, packet, frames);

@@ -5,8 +5,9 @@
  */
 #include "io/lan/enet/state.h"
 
-/* A route that must be up may be down this long, and a joiner may wait this long for its place. */
-#define DOWN_NS_MAX (5 * SECOND_NS)
+/* A route that must be up may take this long to connect, and a joiner this long to get its place.
+ */
+#define CONNECTING_NS_MAX (5 * SECOND_NS)
 #define JOINING_NS_MAX (15 * SECOND_NS)
 #define RECONNECT_NS SECOND_NS
 
@@ -161,7 +162,8 @@ static bool is_given_up(const struct enet_link *link, const struct route *route)
     int64_t waited_ns = link->now_ns - route->since_ns;
     if (!route->is_member) return !route->is_up || waited_ns >= JOINING_NS_MAX;
     bool must_be_up = mesh->is_hosting || machine_id_equal(&route->machine, &mesh->host);
-    return must_be_up && !route->is_up && (!route->peer || waited_ns >= DOWN_NS_MAX);
+    /* A host may go just after a join, before the newcomer has connected to the successor. */
+    return must_be_up && !route->is_up && (route->was_ever_up || waited_ns >= CONNECTING_NS_MAX);
 }
 
 /* Returns false if memory ran out. */

@@ -30,8 +30,9 @@ struct route {
     ENetPeer *peer;            /* It is NULL while there is no connection, nor an attempt at one. */
     bool is_up;
     bool is_member;
+    bool was_ever_up;
     bool has_left;
-    int64_t since_ns; /* It has been down, or no member, since then. */
+    int64_t since_ns; /* It was added then. */
     struct lan_address address;
     uint32_t token; /* See struct route_entry. It is 0 if there is none. */
     int64_t connects_ns;
