@@ -42,6 +42,8 @@ static void take_everyone(const struct session *session, struct match_request_ev
         const struct seat *seat = session_seat(session, session->players[player]);
         if (!seat || seat->kind == SEAT_GUEST || count_bits(it->players) >= it->max_local_gamers)
             continue;
+        if (seat->kind == SEAT_PROFILE && is_online_request(it) && remote_first_account(session))
+            continue;
         it->players |= bit_of(player);
         if (it->seat == 0) it->seat = session->players[player];
     }
@@ -281,7 +283,10 @@ static playlog_result hold_rating(playlog_client *client, const char *function,
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     struct rating_event it;
-    TRY(client_take_rating(client, rating, client->session.remote != NULL, function, &it));
+    const struct member *rated = session_member(&client->session, member);
+    const struct seat *seat = rated ? session_seat(&client->session, rated->seat) : NULL;
+    bool is_for_server = client->session.remote && !(seat && seat->kind == SEAT_PROFILE);
+    TRY(client_take_rating(client, rating, is_for_server, function, &it));
     struct input call = {0};
     call.event = (struct event){
         .type = EVENT_match_rating,

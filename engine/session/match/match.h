@@ -151,6 +151,12 @@ static inline bool is_lan_request(const struct match_request_event *it)
     return it->request != CALL_JOIN_INVITED && it->kind == PLAYLOG_MATCH_SYSTEM_LINK;
 }
 
+/* Returns whether the request goes to a server. */
+static inline bool is_online_request(const struct match_request_event *it)
+{
+    return !is_lan_request(it) && (it->request != CALL_CREATE_MATCH || is_online_kind(it->kind));
+}
+
 /* These return the id of such a match that is open and has not ended, or an empty span. */
 struct span session_networked_match(const struct session *session);
 struct span session_online_match(const struct session *session);

@@ -71,8 +71,7 @@ static struct validation validate_request(const struct session *session,
             PLAYLOG_INVALID_ARGUMENT, "only SystemLink, Player and Ranked matches can be found");
     REQUIRE(it->max_listings <= PLAYLOG_LISTINGS_MAX, PLAYLOG_OUT_OF_RANGE,
             "max_listings must be 1 to 1024");
-    bool is_online =
-        !is_lan_request(it) && (it->request != CALL_CREATE_MATCH || is_online_kind(it->kind));
+    bool is_online = is_online_request(it);
     REQUIRE(
         !is_online || session->remote, PLAYLOG_NOT_AVAILABLE,
         "no endpoint is configured, so matches are local or SystemLink; see docs/configuration.md");

@@ -135,6 +135,34 @@ Test(sync_bringing, stats_alone_reach_the_game_as_soon_as_the_server_has_them)
     player_close(&home);
 }
 
+Test(sync_bringing, a_history_of_several_batches_and_a_rating_that_a_match_held_all_count)
+{
+    struct game *game = &home.game;
+    start_offline(&home, "Wren");
+    for (int i = 0; i < 2500; i++)
+        assert_ok(playlog_begin_rate(game->client, game->gamer,
+                                     &(playlog_rating){"sum", .rating = 1}, NULL, NULL, NULL));
+    playlog_match_options options = {sizeof options, .kind = PLAYLOG_MATCH_LOCAL_WITH_LEADERBOARDS};
+    playlog_match *match = NULL;
+    assert_ok(playlog_create_match(game->client, &options));
+    assert_ok(playlog_start_game(game->client));
+    playlog_update(game->client);
+    assert_ok(playlog_get_match(game->client, &match));
+    assert_ok(playlog_match_rate(game->client, match->members[0]->member,
+                                 &(playlog_rating){"sum", .rating = 10000}));
+    playlog_free(match);
+    rate(&home, "sum", 1);
+    assert_ok(playlog_end_game(game->client));
+    playlog_update(game->client);
+    player_close(&home);
+
+    start(&home);
+    bring(&home, "Wren");
+    sync_now(&home);
+    expect_text(served_ratings("sum", "0"), "12501");
+    player_close(&home);
+}
+
 Test(sync_bringing, a_copy_that_brings_it_again_adds_only_what_it_has_earned_since)
 {
     play_offline(&home);

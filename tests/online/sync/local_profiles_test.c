@@ -1,6 +1,8 @@
 /* With PLAYLOG_LOCAL_PROFILES, a game that has a server also plays without an account. */
 #include "engine/client/client.h"
+#include "engine/session/match/match.h"
 #include "tests/online/sync/machines.h"
+#include "tests/recovery/search.h"
 
 SYNC_SUITE(local_profiles);
 
@@ -50,6 +52,26 @@ Test(local_profiles, one_beside_an_account_has_its_own_boards_and_sends_nothing)
     playlog_friends *friends = NULL;
     cr_expect_eq(playlog_get_friends(game->client, profile, &friends), PLAYLOG_NO_PRIVILEGE);
     player_close(&home);
+}
+
+Test(local_profiles, one_stays_out_of_an_online_match_and_can_be_deleted_beside_an_account)
+{
+    struct game *game = &home.game;
+    open_game(&home, true, PLAYLOG_LOCAL_PROFILES | PLAYLOG_NO_AUTO_SIGN_IN);
+    playlog_gamer profile = game_sign_in(game, "Wren");
+    assert_ok(playlog_sign_in_account(game->client, 1, "Pell", PLAYER_PASSWORD, &game->gamer));
+    player_settle(&home);
+    playlog_match_options options = {sizeof options, PLAYLOG_MATCH_PLAYER, .gamers = {profile}};
+    cr_expect_eq(playlog_create_match(game->client, &options), PLAYLOG_NOT_AVAILABLE);
+    options.gamers[0] = 0;
+    assert_ok(playlog_create_match(game->client, &options));
+    cr_expect_null(match_member_of(&game->client->session, profile));
+    assert_ok(playlog_leave_match(game->client));
+
+    assert_ok(playlog_delete_profile(game->client, "Wren"));
+    cr_expect_eq(rate(&home, "best", 7).rating, 7);
+    assert_ok(playlog_close(game->client));
+    cr_expect_null(file_holding(player_store(&home), "Wren"));
 }
 
 Test(local_profiles, one_signs_in_by_itself_unless_an_account_comes_back)
