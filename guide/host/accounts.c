@@ -128,12 +128,12 @@ static void save_export(playlog_client *client, const playlog_completion *comple
     if (completion->object) save_download(client, "account.json", span_of(completion->object));
 }
 
-static void save_codes(playlog_client *client, playlog_gamer gamer)
+static void save_codes(playlog_client *client)
 {
     const struct account_texts *texts = &client->host->account;
-    char bytes[PLAYLOG_GAMERTAG_SIZE + 1 + sizeof texts->codes];
+    char bytes[SHOWN_GAMERTAG_MAX + 2 + sizeof texts->codes];
     struct buffer list = {.data = bytes, .capacity = sizeof bytes};
-    put_text(&list, session_seat(&client->session, gamer)->gamertag);
+    put_text(&list, host_screen(client)->system.selection.gamertag);
     put_text(&list, "\n\n");
     for (size_t i = 0; i < COUNT_OF(texts->codes); i++) {
         put_text(&list, texts->codes[i]);
@@ -217,7 +217,7 @@ void host_run_account_effect(playlog_client *client, uint32_t player, const stru
         playlog_begin_make_link_code(client, gamer, keep_codes, user_of(gamer), NULL);
         break;
     case EFFECT_SAVE_CODES:
-        save_codes(client, gamer);
+        save_codes(client);
         break;
     case EFFECT_END_SIGN_IN:
         playlog_begin_end_sign_in(client, gamer, selected[0] ? selected : NULL, NULL, NULL, NULL);

@@ -270,6 +270,7 @@ Test(guide_accounts, recovery_codes_and_an_export_are_saved_among_the_downloads)
     shoot_now("recovery-codes");
     choose(&home, PHRASE_save_to_file);
     assert_contains(read_saved_file(&home), code);
+    assert_contains(read_saved_file(&home), "Wren\n");
     choose(&home, PHRASE_done);
     choose(&home, PHRASE_export_data);
     choose(&home, PHRASE_save_to_file);
