@@ -283,6 +283,7 @@
     PHRASE(report_player_hint, "Say what happened, if you like. Only the moderators see it.")      \
     PHRASE(ban_ends, "The ban ends in {0}")                                                        \
     PHRASE(ban_has_no_end, "The ban has no end")                                                   \
+    PHRASE(account_banned, "This account is banned.")                                              \
                                                                                                    \
     PHRASE(messages, "Messages")                                                                   \
     PHRASE(message, "Message")                                                                     \

@@ -3,7 +3,9 @@
 #include "guide/view/widgets.h"
 
 #define BAN_WIDTH 780.0F
-#define BAN_HEIGHT 124.0F
+#define BAN_HEIGHT 62.0F
+#define LINE_HEIGHT 24.0F
+#define LINE_BYTES 60
 
 static bool tells_of_ban(const struct ui *ui, const struct toast *toast)
 {
@@ -36,7 +38,8 @@ void draw_ban(struct ui *ui)
     if (ban->until != 0 && left <= 0) return;
 
     ui->canvas.opacity = 1;
-    struct box box = place_of(ui, ban->reason[0] ? BAN_HEIGHT : BAN_HEIGHT / 2);
+    size_t lines = (strlen(ban->reason) + LINE_BYTES - 1) / LINE_BYTES;
+    struct box box = place_of(ui, BAN_HEIGHT + LINE_HEIGHT * (float)(lines < 3 ? lines : 3));
     uint32_t hotspots = ui->hotspot_count;
     draw_panel(ui, box, 22);
     ui->hotspot_count = hotspots; /* The panel takes no input. */

@@ -61,6 +61,9 @@ struct status_text status_of_call(struct ui *ui)
     if (call->request == CALL_SIGN_UP && ui->screen->form.id == FORM_NONE &&
         call->outcome == PLAYLOG_NAME_UNAVAILABLE)
         return (struct status_text){say(ui, PHRASE_account_barred), COLOR_BAD};
+    if (is_sign_in_call(call->request) && call->outcome == PLAYLOG_AUTHENTICATION_FAILED &&
+        ui->scene->ban)
+        return (struct status_text){say(ui, PHRASE_account_banned), COLOR_BAD};
     if (call->outcome != PLAYLOG_OK) return status_of_refusal(ui, call->request, call->outcome);
     bool is_on_page = call->request == CALL_GET_ACCOUNT || call->request == CALL_MAKE_LINK_CODE ||
                       call->request == CALL_MAKE_RECOVERY_CODES ||

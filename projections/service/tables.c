@@ -353,7 +353,8 @@ static struct span name_list(const struct tables *tables, enum table_id id, uint
         while (bytes.size > 0)
             put_byte(name, (uint8_t)bytes.data[--bytes.size]);
     }
-    return name->failed ? (struct span){0} : buffer_span(name);
+    if (name->failed) name->size = 0; /* A store fails on an empty name. */
+    return buffer_span(name);
 }
 
 /* Adds a row to a store and to each of its lists, or removes it. */

@@ -217,6 +217,14 @@ static void check_names(struct executor *executor, void *context)
     }
 }
 
+enum wire_code import_check_names(struct admin_plan *plan, struct executor *executor)
+{
+    playlog_error error;
+    if (executor_transact_retrying(executor, check_names, plan, &error) == PLAYLOG_OK)
+        return plan->code;
+    return PLAN_REFUSE(plan, CODE_INTERNAL_ERROR, "%s", error.message);
+}
+
 static void *hash_some(void *context)
 {
     struct account_import *import = context;
@@ -233,15 +241,15 @@ static void *hash_some(void *context)
     return NULL;
 }
 
-enum wire_code import_hash_passwords(struct admin_plan *plan, struct executor *executor)
+bool import_has_passwords(const struct admin_plan *plan)
+{
+    return plan->import && plan->import->has_passwords;
+}
+
+enum wire_code import_hash_passwords(struct admin_plan *plan)
 {
     struct account_import *import = plan->import;
     playlog_error error;
-    if (!import->has_passwords) return CODE_OK;
-    if (executor_transact_retrying(executor, check_names, plan, &error) != PLAYLOG_OK)
-        return PLAN_REFUSE(plan, CODE_INTERNAL_ERROR, "%s", error.message);
-    REQUIRE(plan->code);
-
     struct thread threads[HASHING_THREADS - 1];
     size_t started = 0;
     while (started < COUNT_OF(threads) &&
@@ -250,6 +258,7 @@ enum wire_code import_hash_passwords(struct admin_plan *plan, struct executor *e
     hash_some(import);
     while (started > 0)
         thread_join(&threads[--started]);
+    import->has_passwords = false;
     if (!atomic_load(&import->lacks_memory)) return CODE_OK;
     return PLAN_REFUSE(plan, CODE_INTERNAL_ERROR,
                        "there is too little memory to hash the passwords");

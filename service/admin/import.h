@@ -7,8 +7,12 @@
 /* Reads and checks the file that the plan names. */
 enum wire_code import_prepare(struct admin_plan *plan);
 
-/* Hashes the passwords. That is slow, so it first checks that no name is taken. */
-enum wire_code import_hash_passwords(struct admin_plan *plan, struct executor *executor);
+/* Returns whether the plan is an import whose passwords have yet to be hashed. */
+bool import_has_passwords(const struct admin_plan *plan);
+enum wire_code import_hash_passwords(struct admin_plan *plan);
+
+/* Refuses the import if one of its names is taken, and changes nothing. */
+enum wire_code import_check_names(struct admin_plan *plan, struct executor *executor);
 
 /* Creates the accounts. A refusal fails the transaction. */
 enum wire_code import_run(struct admin_plan *plan, struct executor *executor);

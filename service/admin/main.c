@@ -2,7 +2,7 @@
 #include "io/log/changes.h"
 #include "io/system.h"
 #include "io/system/program/terminal.h"
-#include "service/admin/plan.h"
+#include "service/admin/import.h"
 
 #include <playlog/client.h>
 
@@ -156,7 +156,9 @@ static enum wire_code open_store(const char *store, struct log **log, playlog_er
     return CODE_OK;
 }
 
-static enum wire_code carry_out(struct admin_plan *plan, const char *store)
+typedef enum wire_code plan_work(struct admin_plan *plan, struct executor *executor);
+
+static enum wire_code work_on_store(struct admin_plan *plan, const char *store, plan_work *work)
 {
     static struct executor executor;
     struct log *log = NULL;
@@ -164,10 +166,20 @@ static enum wire_code carry_out(struct admin_plan *plan, const char *store)
     enum wire_code code = CODE_INTERNAL_ERROR;
     if (executor_open_indexed(&executor, log, &plan->cause) == PLAYLOG_OK) {
         executor_read_usernames(&executor);
-        code = plan_execute(plan, &executor);
+        code = work(plan, &executor);
     }
     executor_close(&executor);
     return code;
+}
+
+/* Hashing may take hours, so a taken name is found first, and no other command waits meanwhile. */
+static enum wire_code carry_out(struct admin_plan *plan, const char *store)
+{
+    if (import_has_passwords(plan)) {
+        REQUIRE(work_on_store(plan, store, import_check_names));
+        REQUIRE(import_hash_passwords(plan));
+    }
+    return work_on_store(plan, store, plan_execute);
 }
 
 static void put_failure(const struct admin_plan *plan, enum wire_code code, struct buffer *output)

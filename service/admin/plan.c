@@ -183,7 +183,7 @@ void plan_run(struct executor *executor, void *context)
 
 enum wire_code plan_execute(struct admin_plan *plan, struct executor *executor)
 {
-    if (plan->import) REQUIRE(import_hash_passwords(plan, executor));
+    if (import_has_passwords(plan)) REQUIRE(import_hash_passwords(plan));
     playlog_error error;
     /* An import that is refused half-way fails its transaction on purpose. */
     if (executor_transact_retrying(executor, plan_run, plan, &error) == PLAYLOG_OK ||

@@ -72,11 +72,10 @@ static void remove_if_over(struct request_context *context, const struct ban_ter
 
 enum wire_code handle_server_end_ban(struct request_context *context)
 {
-    const struct account_event *account = NULL;
-    REQUIRE(find_account(context, NUMBER_OF(context, gamertag), &account));
-    remove_if_over(context, terms_of(context, account->gamer, true));
-    remove_if_over(context, terms_of(context, account->gamer, false));
-    apply_terms(context, account->gamer);
+    gamer_id gamer = (gamer_id)NUMBER_OF(context, gamertag);
+    remove_if_over(context, terms_of(context, gamer, true));
+    remove_if_over(context, terms_of(context, gamer, false));
+    if (account_of(context, gamer)) apply_terms(context, gamer); /* A salvage may have lost it. */
     return CODE_OK;
 }
 

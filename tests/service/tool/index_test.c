@@ -2,6 +2,8 @@
  * Commands on a log that is long enough to have an index. Each test ends with a replay on the whole
  * state, which would differ wherever the index had misled a command.
  */
+#include "service/admin/plan.h"
+#include "service/corrections/served.h"
 #include "tests/recovery/search.h"
 #include "tests/service/tool/operator.h"
 #include "tests/support/avatar_catalog.h"
@@ -167,4 +169,41 @@ Test(operators_index, a_catalog_and_an_avatar_go_through_it)
     struct description description;
     cr_assert(description_parse(span_of(string_at(result, "avatars.0.description")), &description));
     cr_expect(description_catalog(&description) == 4 && int_at(result, "avatars.0.revision") == 2);
+}
+
+Test(operators_index, a_servers_maintenance_brings_it_up_to_date)
+{
+    static struct executor executor;
+    playlog_error error;
+    playlog_ticks built = file_status(INDEX_FILE).modified;
+    assert_ok(open_executor(&executor, DATABASE, &error));
+    for (int i = 0; i < 30; i++) {
+        struct admin_plan plan = {0};
+        char *words[] = {"ban", (char *)text("Tag%d", i), NULL};
+        if (i == 29) executor.maintenance.due_at = 0;
+        cr_assert_eq(plan_prepare(&plan, words), CODE_OK);
+        cr_assert_eq(plan_execute(&plan, &executor), CODE_OK);
+        plan_free(&plan);
+    }
+    executor_close(&executor);
+    playlog_ticks updated = file_status(INDEX_FILE).modified;
+    cr_expect_gt(updated, built);
+    expect_at(admin_json("account", "Tag29"), "ban", "'whole'");
+    cr_expect_eq(file_status(INDEX_FILE).modified, updated, "the command had nothing to add");
+}
+
+Test(operators_index, an_import_is_all_or_nothing_there_too)
+{
+    const char *lines =
+        repeated("{'username':'late#','gamertag':'Late#','password':'12345678'}", "\n", 400);
+    admin_refused("CONFLICT",
+                  text("%s\n{'username':'x','gamertag':'X','password':'12345678','id':'%s'}", lines,
+                       imported(1).id),
+                  "import", "-");
+    admin_refused("NOT_FOUND", "", "account", "Late0");
+    admin_fed(lines, "import", "-");
+    expect_each(
+        admin_json("search", "late39"), "accounts", "gamertag",
+        "Late39 Late390 Late391 Late392 Late393 Late394 Late395 Late396 Late397 Late398 Late399");
+    signed_in(&(struct player){.username = "late399", .password = "12345678"}, GAME);
 }
