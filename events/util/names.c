@@ -27,7 +27,10 @@ static uint32_t find_linearly(const struct names *names, struct span name)
 
 uint32_t names_find(const struct names *names, struct span name)
 {
-    if (names->source) return names->source->find(names->source, name);
+    if (names->source) {
+        uint32_t found = names->source->find(names->source, name);
+        return span_equal(names_get(names, found), name) ? found : 0;
+    }
     if (names->count <= LINEAR_SEARCH_MAX) return find_linearly(names, name);
     uint32_t cursor = hash_text(name);
     for (uint32_t item; (item = index_next(&names->index, &cursor)) != NO_ITEM;) {
@@ -44,6 +47,7 @@ uint32_t names_find_any_case(const struct names *names, struct span name)
 
 uint32_t names_next_any_case(const struct names *names, struct span name, uint32_t after)
 {
+    if (names->source) return after == 0 ? names->source->find(names->source, name) : 0;
     /* Names with one hash are probed in the order they were added. */
     uint32_t cursor = hash_text(name);
     for (uint32_t item; (item = index_next(&names->index, &cursor)) != NO_ITEM;) {
@@ -149,9 +153,7 @@ static bool trade(struct names *names, uint32_t a, struct span a_text, uint32_t 
                   struct span b_text)
 {
     struct name_source *source = names->source;
-    if (source)
-        return source->set(source, b, span_of("")) && source->set(source, a, b_text) &&
-               source->set(source, b, a_text);
+    if (source) return source->set(source, a, b_text) && source->set(source, b, a_text);
     if (!array_reserve(&block_of(names, a)->text, b_text.size) ||
         !array_reserve(&block_of(names, b)->text, a_text.size + b_text.size))
         return false;

@@ -14,8 +14,8 @@ struct name_block {
     ARRAY(uint32_t) starts; /* It has one more item, for the name that will come next. */
 };
 
-/* A table may be kept elsewhere, if no two of its names differ only in case. A name that
- * `get` gives must outlast any change. */
+/* A table may be kept elsewhere. `find` prefers the exact name, and else takes any case. A name
+ * that `get` gives must outlast any change. */
 struct name_source {
     struct span (*get)(struct name_source *source, uint32_t number);
     uint32_t (*find)(struct name_source *source, struct span name);

@@ -386,6 +386,8 @@ const struct admin_command admin_commands[] = {
      .operation = "admin.privilege", .arguments = {"username", "name", "value"}, RELEASED},
     {"game-defaults", "ACCOUNT", "Sets the game defaults on standard input",
      .operation = "admin.game-defaults", .prepare = game_defaults, RELEASED},
+    {"rename", "ACCOUNT GAMERTAG", "Changes the gamertag; nobody else can have the old one",
+     .operation = "admin.rename", .arguments = {"username", "gamertag"}},
     {"display-name", "ACCOUNT NAME", "Sets the name that the Guide shows; an empty one clears it",
      .operation = "admin.display-name", .arguments = {"username", "displayName"}},
     {"picture", "ACCOUNT HASH", "Sets the gamer picture to an imported image",

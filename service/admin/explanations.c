@@ -36,6 +36,8 @@ static const struct {
     {"admin.privilege", CODE_INVALID_ARGUMENT,
      "communication, profileViewing and userContent take everyone, friends or blocked; trade, "
      "purchase and premium take allowed or blocked"},
+    {"admin.password", CODE_INVALID_STATE,
+     "the account has no username; \"recovery-code\" lets its player back in"},
     {"admin.ban", CODE_INVALID_ARGUMENT, "the ban's end has passed already"},
     {"admin.grant", CODE_CONFLICT, "the account has that achievement already"},
     {"admin.close-report", CODE_NOT_FOUND, "no report has that number; \"reports\" lists them"},

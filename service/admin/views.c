@@ -127,7 +127,10 @@ struct found_accounts {
 static bool add_match(void *context, gamer_id gamer)
 {
     struct found_accounts *matches = context;
-    if (!FIND_ROW(executor_tables(matches->executor), account, .gamer = gamer)) return true;
+    const struct tables *tables = executor_tables(matches->executor);
+    const struct former_gamertag_event *former = FIND_ROW(tables, former_gamertag, .holder = gamer);
+    if (former) gamer = former->gamer;
+    if (!FIND_ROW(tables, account, .gamer = gamer)) return true;
     for (uint32_t i = 0; i < matches->count; i++) {
         if (matches->items[i].gamer == gamer) return true;
     }
@@ -159,6 +162,15 @@ enum wire_code search_accounts(struct admin_plan *plan, struct executor *executo
     json_end_object(&view.json);
     free(matches.items);
     return CODE_OK;
+}
+
+static void put_former_gamertags(struct admin_view *view, gamer_id gamer)
+{
+    json_begin_array(json_key(&view->json, "formerGamertags"));
+    const struct former_gamertag_event *it = NULL;
+    FOR_EACH_ROW (it, SOME_ROWS(view->tables, former_gamertag, of_gamer, .gamer = gamer))
+        json_put_string(&view->json, names_get(&view->executor->state.gamers, it->holder));
+    json_end_array(&view->json);
 }
 
 static void put_restrictions(struct admin_view *view, const struct account_event *account)
@@ -227,6 +239,7 @@ enum wire_code view_account(struct admin_plan *plan, struct executor *executor)
     gamer_id gamer = account->gamer;
     const struct account_name_event *name = FIND_ROW(view.tables, account_name, .gamer = gamer);
     put_identity(&view, account);
+    put_former_gamertags(&view, gamer);
     put_note(&view, "displayName", name ? name->note : 0);
     json_put_bool(json_key(&view.json, "hasPassword"), account->verifier_note != 0);
     json_put_uint(json_key(&view.json, "signIns"),

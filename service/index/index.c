@@ -19,8 +19,8 @@ enum {
 enum key_kind {
     KEY_HEAD = 'h',
     KEY_NAME = 'n',     /* A gamer gives the gamertag. */
-    KEY_GAMERTAG = 'g', /* A gamertag in lower case gives the gamer. */
-    KEY_USERNAME = 'u', /* So does a username, which the account may have given up since. */
+    KEY_GAMERTAG = 'g', /* A gamertag in lower case, a NUL and its own spelling give the gamer. */
+    KEY_USERNAME = 'u', /* So does a username in lower case, which the account may have given up. */
     KEY_AWARD = 'a',    /* A title, a gamer and an achievement give an award_standing. */
 };
 
@@ -148,9 +148,24 @@ static struct span get_gamertag(struct name_source *source, uint32_t gamer)
     return (struct span){copy, name.size};
 }
 
+/* Gives the key of one spelling of a gamertag, or with an empty one what all its keys start with.
+ */
+static struct key key_of_gamertag(struct span name, struct span spelling)
+{
+    struct key key = key_of_name(KEY_GAMERTAG, name);
+    if (key.size + 1 + spelling.size > sizeof key.bytes) return key;
+    key.bytes[key.size++] = '\0';
+    if (spelling.size > 0) memcpy(key.bytes + key.size, spelling.data, spelling.size);
+    key.size += spelling.size;
+    return key;
+}
+
 static uint32_t find_gamertag(struct name_source *source, struct span name)
 {
-    return get_number(INDEX_WITH(gamers, source), key_of_name(KEY_GAMERTAG, name));
+    struct state_index *index = INDEX_WITH(gamers, source);
+    struct key any_case = key_of_gamertag(name, (struct span){0});
+    uint32_t exact = get_number(index, key_of_gamertag(name, name));
+    return exact ? exact : seek_number(index, any_case, &any_case);
 }
 
 /* A name is only ever added, or traded with another, so no key is left over. */
@@ -160,7 +175,7 @@ static bool set_gamertag(struct name_source *source, uint32_t gamer, struct span
     struct key key = key_of_number(KEY_NAME, gamer);
     if (name.size == 0) return true;
     index_file_set(&index->file, key_span(&key), name);
-    set_number(index, key_of_name(KEY_GAMERTAG, name), gamer);
+    set_number(index, key_of_gamertag(name, name), gamer);
     return true;
 }
 

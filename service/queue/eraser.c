@@ -48,6 +48,7 @@ static playlog_result finish_if_needed(struct eraser *eraser, struct names *side
     if (!is_needed) return PLAYLOG_OK;
     TRY(finish_erasures(eraser->log, &(struct erasures){0}, &eraser->failure));
     replace_snapshot(eraser->log);
+    executor_rebuild_index(log_directory(eraser->log));
     return PLAYLOG_OK;
 }
 

@@ -45,6 +45,8 @@
         ARG(gameDefaults, GAME_DEFAULTS))                                                          \
     OPERATION(admin_display_name, "admin.display-name", WRITES, ARG(username, USERNAME),           \
         ARG(displayName, DISPLAY_NAME))                                                            \
+    OPERATION(admin_rename, "admin.rename", WRITES, ARG(username, USERNAME),                       \
+        ARG(gamertag, GAMERTAG, NEW_NAME))                                                         \
     OPERATION(admin_picture, "admin.picture", WRITES, ARG(username, USERNAME), ARG(hash, HASH))    \
     OPERATION(admin_avatar, "admin.avatar", WRITES, ARG(username, USERNAME),                       \
         ARG(kind, WORD("set", "random", "clear")), ARG(value, WORD("female", "male"), OPTIONAL),   \

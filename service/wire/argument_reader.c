@@ -409,6 +409,10 @@ static struct span without_names(struct argument_reader *reader,
     mask_name(masked, context->environment->read_note(context->owner, account->username_note));
     mask_name(masked, names_get(&context->state->gamers, account->gamer));
     mask_name(masked, account->id);
+    const struct former_gamertag_event *it = NULL;
+    FOR_EACH_ROW (it,
+                  SOME_ROWS(context->tables, former_gamertag, of_gamer, .gamer = account->gamer))
+        mask_name(masked, names_get(&context->state->gamers, it->holder));
     return masked;
 }
 

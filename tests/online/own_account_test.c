@@ -211,9 +211,10 @@ Test(own_account, a_ban_that_ends_does_not_strand_the_player)
     struct player wren = {.machine = "one"};
     sign_up(&wren, "Wren");
     player_close(&wren);
-    admin("ban", "Wren");
+    admin("ban", "Wren", "--reason", "speed hack");
     come_back(&wren, "refused Wren as 0 banned;");
     assert_result(try_sign_up(&wren, "Wren"), PLAYLOG_AUTHENTICATION_FAILED);
+    assert_message(&wren.game, "has been banned: speed hack");
     player_close(&wren);
     admin("unban", "Wren");
     come_back(&wren, "in Wren;");

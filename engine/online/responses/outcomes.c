@@ -161,7 +161,7 @@ void online_explain(const struct online *online, enum service_call kind, playlog
 {
     const char *what = kind < CALL_COUNT ? service_call_words.words[kind] : "the award or rating";
     const playlog_error *failure = online ? &online->requests.last_failure : NULL;
-    if (code == CODE_AUTHENTICATION_FAILED && kind == CALL_SIGN_IN && online_ban(online))
+    if (code == CODE_AUTHENTICATION_FAILED && is_sign_in_call(kind) && online_ban(online))
         error_format(error, result, "%s", online_ban(online)->message);
     else if (code != CODE_OK)
         error_format(error, result, "the server refused %s with %s: %s", what,

@@ -96,10 +96,7 @@ enum wire_code handle_auth_login(struct request_context *context)
         (account->is_banned && !NUMBER_OF(context, tellBan)) ||
         !QUERY(context, PASSWORD, account->verifier_note))
         return CODE_AUTHENTICATION_FAILED;
-    if (account->is_banned) {
-        result_ban(context, account->gamer);
-        return CODE_OK;
-    }
+    if (result_ban(context, account->gamer)) return CODE_OK;
     begin_family(context, account->gamer, make_room_for_family(context, account->gamer));
     return CODE_OK;
 }
@@ -226,9 +223,7 @@ static void result_ban_of_token(struct request_context *context)
         token ? FIND_ROW(context->tables, banned_family, .family = token->family) : NULL;
     const struct machine_key_event *key =
         FIND_ROW(context->tables, machine_key, .hash = TEXT_OF(context, refreshToken));
-    const struct account_event *account = key ? account_of(context, key->gamer) : NULL;
-    if (banned) account = account_of(context, banned->gamer);
-    if (account && account->is_banned) result_ban(context, account->gamer);
+    if (banned || key) result_ban(context, banned ? banned->gamer : key->gamer);
 }
 
 /* The time lets a client tell that a sign-in has expired, once its tokens are forgotten here. */

@@ -2,6 +2,7 @@
  */
 #include "service/rules/accounts/names.h"
 #include "service/rules/accounts/sign_ins.h"
+#include "service/rules/operator/moderation.h"
 
 /* Makes an account with the argument `gamertag`, and with no username or password. */
 static gamer_id add_account(struct request_context *context, struct span id)
@@ -37,6 +38,7 @@ enum wire_code handle_playlog_sign_up(struct request_context *context)
 {
     const struct machine_key_event *key = NULL;
     REQUIRE(find_given_key(context, &key));
+    if (key && result_ban(context, key->gamer)) return CODE_OK;
     if (key) {
         REQUIRE(admit_again(context, key->gamer));
         sign_in_with_key(context, *key);
@@ -70,6 +72,7 @@ enum wire_code handle_playlog_redeem_token(struct request_context *context)
         add_subject(context, gamer, keep_note(context, ARG_idToken, 0));
         if (context->has_failed) return CODE_INTERNAL_ERROR;
     }
+    if (result_ban(context, gamer)) return CODE_OK;
     REQUIRE(may_sign_in(context, gamer));
     PUT_BODY(context, spent_token, token);
     begin_family(context, gamer, make_room_for_family(context, gamer));

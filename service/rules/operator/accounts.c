@@ -1,4 +1,5 @@
 /* Handles an operator's commands on accounts. */
+#include "service/rules/accounts/names.h"
 #include "service/rules/progress/progress.h"
 
 enum wire_code handle_admin_user(struct request_context *context)
@@ -57,6 +58,13 @@ enum wire_code handle_admin_display_name(struct request_context *context)
     REQUIRE(find_account(context, NUMBER_OF(context, username), &account));
     set_display_name(context, account->gamer, NUMBER_OF(context, displayName));
     return CODE_OK;
+}
+
+enum wire_code handle_admin_rename(struct request_context *context)
+{
+    const struct account_event *account = NULL;
+    REQUIRE(find_account(context, NUMBER_OF(context, username), &account));
+    return change_gamertag(context, account->gamer);
 }
 
 enum wire_code handle_admin_picture(struct request_context *context)

@@ -79,11 +79,14 @@ enum wire_code handle_server_end_ban(struct request_context *context)
     return CODE_OK;
 }
 
-void result_ban(struct request_context *context, gamer_id gamer)
+bool result_ban(struct request_context *context, gamer_id gamer)
 {
+    const struct account_event *account = account_of(context, gamer);
+    if (!account || !account->is_banned) return false;
     const struct ban_terms_event *terms = terms_of(context, gamer, true);
     json_begin_object(result_key(context, "ban"));
     result_note(context, "reason", terms ? terms->reason_note : 0);
     if (terms && terms->has_end) json_put_int(result_key(context, "until"), terms->until);
     json_end_object(&context->json);
+    return true;
 }

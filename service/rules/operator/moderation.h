@@ -10,8 +10,8 @@ enum wire_code record_action(struct request_context *context);
 /* Keeps the request's reason, and returns its note, or 0 if it has none. */
 uint64_t keep_reason(struct request_context *context);
 
-/* Adds the reason and the end of the gamer's whole ban to the result, as `ban`. */
-void result_ban(struct request_context *context, gamer_id gamer);
+/* Returns whether the gamer has a whole ban, and then adds its terms to the result, as `ban`. */
+bool result_ban(struct request_context *context, gamer_id gamer);
 
 /* These remove what an erasure takes: the reasons about a gamer, and the reports by or of them. */
 void forget_reasons(struct request_context *context, gamer_id gamer);

@@ -91,6 +91,29 @@ Test(operators_index, commands_see_what_the_server_has_done_and_it_sees_theirs)
     expect_same_views_when_rebuilt();
 }
 
+Test(operators_index, it_follows_changes_of_names_and_a_players_own_deletion)
+{
+    struct player one = imported(1);
+    admin("rename", "Tag1", "TAG1");
+    admin("rename", "tag1", "Quillfeather");
+    admin("rename", "Tag1", "Tag1");
+    admin_refused("CONFLICT", "", "rename", "Tag2", "quillfeather");
+    ok(&one, "playlog.setGamertag", "{'gamertag':'Chosen'}");
+    ok(&one, "playlog.setLogin", "{'username':'own','password':'" IMPORTED_PASSWORD "'}");
+    admin_refused("NOT_FOUND", "", "account", "user1");
+    expect_has(admin_json("account", "own"), "",
+               "{'gamertag':'Chosen','formerGamertags':['TAG1','Quillfeather','Tag1']}");
+    expect_each(admin_json("search", "quill"), "accounts", "gamertag", "Chosen");
+    expect_same_views_when_rebuilt();
+
+    ok(&one, "playlog.deleteAccount", "{'password':'" IMPORTED_PASSWORD "'}");
+    server_stop();
+    cr_expect_null(file_holding(DATABASE, "quillfeather"));
+    cr_expect_eq(file_status(INDEX_FILE).kind, FILE_REGULAR);
+    admin_refused("NOT_FOUND", "", "account", "Chosen");
+    server_restart();
+}
+
 Test(operators_index, a_command_reads_nothing_of_the_history_before_the_index)
 {
     server_stop();

@@ -103,6 +103,25 @@ Test(moderation, results_and_failures_come_as_json_and_a_piped_failure_has_its_c
     admin_refused("INVALID_ARGUMENT", "", "accounts", "--limit", "0");
 }
 
+Test(moderation, a_renamed_account_keeps_its_rows_and_is_found_by_its_old_gamertag)
+{
+    struct player rude = new_player("Rudename");
+    struct player bo = new_player("Bo");
+    send_rating_ok(&rude, "best", 0, 40);
+    admin_refused("CONFLICT", "", "rename", "Rudename", "bO");
+    admin_refused("INVALID_ARGUMENT", "", "rename", "Rudename", "a b");
+    admin("rename", "Rudename", "Player7", "--reason", "offensive");
+    expect_each(standings(&bo, "best"), "entries", "gamertag", "Player7");
+    expect_has(admin_json("account", "Rudename"), "",
+               "{'gamertag':'Player7','formerGamertags':['Rudename']}");
+    expect_each(admin_json("search", "rude"), "accounts", "gamertag", "Player7");
+    admin_refused("CONFLICT", "", "rename", "Bo", "Rudename");
+    expect_has(admin_json("actions"), "actions.0", "{'command':'rename','account':'Player7'}");
+
+    server_tool("forget", "Player7", "--yes", "--reason", "was Rudename");
+    cr_expect_null(file_holding(DATABASE, "Rudename"));
+}
+
 Test(moderation, a_grant_shows_in_the_audit_and_brings_a_revoked_award_back)
 {
     struct player ann = new_player("Ann");
