@@ -44,6 +44,7 @@ struct file_status {
     enum file_kind kind;
     uint64_t size;
     playlog_ticks modified;
+    playlog_ticks modified_exactly; /* Where `modified` is a whole second, this has the rest too. */
 };
 
 /* Examines what a path leads to, through any links. What cannot be examined counts as missing. */

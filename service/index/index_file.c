@@ -197,7 +197,7 @@ static struct span seal_of(const struct index_file *file, char seal[SEAL_SIZE])
 {
     struct file_status status = file_status(file->data_path.text);
     store_fixed(seal, status.size, 8);
-    store_fixed(seal + 8, (uint64_t)status.modified, 8);
+    store_fixed(seal + 8, (uint64_t)status.modified_exactly, 8);
     return (struct span){seal, status.kind == FILE_REGULAR ? SEAL_SIZE : 0};
 }
 

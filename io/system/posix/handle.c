@@ -50,13 +50,15 @@ static struct file_status status_of(const struct stat *status)
         .kind = S_ISREG(status->st_mode) ? FILE_REGULAR : kind,
         .size = (uint64_t)status->st_size,
         .modified = ticks_of_unix_time(status->st_mtime),
+        .modified_exactly = ticks_of_unix_time(status->st_mtime) + status->st_mtim.tv_nsec / 100,
     };
 }
 
 struct file_status file_status(const char *path)
 {
     struct stat native;
-    return stat(path, &native) == 0 ? status_of(&native) : (struct file_status){FILE_MISSING, 0, 0};
+    return stat(path, &native) == 0 ? status_of(&native)
+                                    : (struct file_status){.kind = FILE_MISSING};
 }
 
 int handle_status(file_handle handle, struct file_status *status)

@@ -39,6 +39,7 @@ int handle_status(file_handle handle, struct file_status *status)
         .kind = native.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_DIRECTORY : FILE_REGULAR,
         .size = (uint64_t)native.nFileSizeHigh << 32 | native.nFileSizeLow,
         .modified = ticks_of_file_time(native.ftLastWriteTime),
+        .modified_exactly = ticks_of_file_time(native.ftLastWriteTime),
     };
     return 0;
 }

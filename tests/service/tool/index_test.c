@@ -87,7 +87,7 @@ Test(operators_index, commands_see_what_the_server_has_done_and_it_sees_theirs)
     admin("reset-player", GAME, "Tag1", "--reason", "asked");
     admin("grant", GAME, "Tag2", "win", "--reason", "honest");
     expect_text(admin("inspect"), text("%d\n2\n2\n1", ACCOUNTS + 1));
-    cr_expect_eq(file_status("first").modified, file_status(INDEX_FILE).modified);
+    cr_expect_eq(file_status("first").modified_exactly, file_status(INDEX_FILE).modified_exactly);
     expect_same_views_when_rebuilt();
 }
 
@@ -137,7 +137,12 @@ Test(operators_index, one_that_is_damaged_outdated_or_of_another_history_is_buil
     struct player one = imported(1);
     ok(&one, "achievements.award", "{'key':'win'}");
     const char *shown = admin("account", "Tag1");
-    write_file(INDEX_FILE, span_of(repeated("not an index", " ", 1000)));
+    uint64_t size = file_status(INDEX_FILE).size;
+    FILE *file = fopen(INDEX_FILE, "r+b");
+    cr_assert_not_null(file);
+    for (uint64_t at = 0; at < size; at += 8)
+        (void)fwrite("spoiled!", 8, 1, file);
+    cr_assert_eq(fclose(file), 0);
     expect_text(admin("account", "Tag1"), shown);
 
     write_quoted("title/GamerServices/Achievements.json",
@@ -198,7 +203,7 @@ Test(operators_index, a_servers_maintenance_brings_it_up_to_date)
 {
     static struct executor executor;
     playlog_error error;
-    playlog_ticks built = file_status(INDEX_FILE).modified;
+    playlog_ticks built = file_status(INDEX_FILE).modified_exactly;
     assert_ok(open_executor(&executor, DATABASE, &error));
     for (int i = 0; i < 30; i++) {
         struct admin_plan plan = {0};
@@ -209,10 +214,11 @@ Test(operators_index, a_servers_maintenance_brings_it_up_to_date)
         plan_free(&plan);
     }
     executor_close(&executor);
-    playlog_ticks updated = file_status(INDEX_FILE).modified;
+    playlog_ticks updated = file_status(INDEX_FILE).modified_exactly;
     cr_expect_gt(updated, built);
     expect_at(admin_json("account", "Tag29"), "ban", "'whole'");
-    cr_expect_eq(file_status(INDEX_FILE).modified, updated, "the command had nothing to add");
+    cr_expect_eq(file_status(INDEX_FILE).modified_exactly, updated,
+                 "the command had nothing to add");
 }
 
 Test(operators_index, an_import_is_all_or_nothing_there_too)
