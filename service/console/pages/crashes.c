@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-struct crash_group {
-    struct listed_report report; /* It has the group's size, and its newest upload. */
-    uint32_t number;
-};
-
 /* Returns the crash's upload if the store has all of it, or NULL. */
 static const struct upload_event *upload_of(const struct visit *visit, uint32_t crash)
 {
@@ -46,37 +41,35 @@ static const char *group_version(struct visit *visit, const struct listed_report
 
 static int compare_groups(const void *left, const void *right)
 {
-    return compare_report_groups(&((const struct crash_group *)left)->report,
-                                 &((const struct crash_group *)right)->report);
+    return compare_report_groups(left, right);
 }
 
-/* Fills in the groups that have a report, in the tool's order, and returns how many those are. */
-static uint32_t list_groups(const struct visit *visit, struct crash_group *groups)
+/* Lists the newest report of each group, in the tool's order, and returns how many those are. */
+static uint32_t list_groups(const struct visit *visit, struct listed_report *groups)
 {
     const struct title_index *index = visit->index;
     for (uint32_t i = 0; i < index->crash_groups.count; i++)
-        groups[i] = (struct crash_group){index->crash_groups.items[i], i};
+        groups[i] = index->crash_groups.items[i];
     for (uint32_t i = 0; i < index->crashes.count; i++) {
-        struct listed_report *group = &groups[index->crashes.items[i].group].report;
+        struct listed_report *group = &groups[index->crashes.items[i].group];
         const struct upload_event *upload = upload_of(visit, i);
         if (upload) group->upload = upload;
         group->group_size += upload != NULL;
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < index->crash_groups.count; i++) {
-        if (groups[i].report.group_size > 0) groups[count++] = groups[i];
+        if (groups[i].group_size > 0) groups[count++] = groups[i];
     }
     qsort(groups, count, sizeof *groups, compare_groups);
     return count;
 }
 
-static void put_group(struct visit *visit, const struct crash_group *group)
+static void put_group(struct visit *visit, const struct listed_report *report)
 {
-    const struct listed_report *report = &group->report;
     row_begin(visit, "");
     row_text(visit);
     put_markup(&visit->out, "<a class='name' href='%s'>%s</a>",
-               LINK(visit, "/crashes", "group", plain_int(visit, group->number)),
+               LINK(visit, "/crashes", "group", plain_span(visit, report->upload->id)),
                group_heading(visit, report));
     put_badge(visit, "", group_version(visit, report));
     put_detail(visit,
@@ -90,7 +83,7 @@ static void put_group(struct visit *visit, const struct crash_group *group)
 
 static void put_groups(struct visit *visit)
 {
-    struct crash_group *groups = calloc(visit->index->crash_groups.count + 1, sizeof *groups);
+    struct listed_report *groups = calloc(visit->index->crash_groups.count + 1, sizeof *groups);
     visit->out.failed |= !groups;
     if (!groups) return;
     struct paging paging = paging_of(visit, list_groups(visit, groups));
@@ -133,8 +126,19 @@ static bool is_in_group(const struct visit *visit, uint32_t crash, uint32_t grou
     return visit->index->crashes.items[crash].group == group && upload_of(visit, crash);
 }
 
-static enum console_status serve_group(struct visit *visit, uint32_t group)
+/* A group goes by the id of any of its reports, so that its address outlasts a restart. */
+static uint32_t find_group(const struct title_index *index, struct span id)
 {
+    for (uint32_t i = 0; i < index->crashes.count; i++) {
+        if (span_equal(id_span(&index->crashes.items[i].id), id))
+            return index->crashes.items[i].group;
+    }
+    return NO_ITEM;
+}
+
+static enum console_status serve_group(struct visit *visit, struct span id)
+{
+    uint32_t group = find_group(visit->index, id);
     uint32_t size = 0;
     for (uint32_t i = 0; i < visit->index->crashes.count; i++)
         size += is_in_group(visit, i, group);
@@ -159,8 +163,7 @@ static enum console_status serve_group(struct visit *visit, uint32_t group)
 
 enum console_status serve_crashes(struct visit *visit)
 {
-    if (*query_text(visit, "group"))
-        return serve_group(visit, (uint32_t)query_number(visit, "group", -1));
+    if (*query_text(visit, "group")) return serve_group(visit, span_of(query_text(visit, "group")));
     page_begin(visit, NAV_REPORTS, "Reports");
     put_report_tabs(visit);
     put_groups(visit);

@@ -199,7 +199,8 @@ static void put_achievements(struct visit *visit, const struct player_history *h
     visit->out.failed |= !list_for_why(history, &events);
 
     card_begin(visit, "achievements", "Achievements",
-               plain(visit, "%u of %u", totals.count, catalog->entries.count));
+               plain(visit, "%u of %u \u00b7 %s", totals.count, catalog->entries.count,
+                     count_of(visit, totals.score, "point")));
     if (total == 0) put_empty(visit, "The title has no achievements.");
     for (uint32_t i = paging.first; i < paging.end && i < held; i++)
         put_award(visit, history, i);

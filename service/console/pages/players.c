@@ -62,7 +62,7 @@ static void put_found(struct visit *visit, gamer_id gamer)
     if (account->is_off_boards)
         put_badge(visit, "bad", account->is_banned ? "Banned" : "Off the boards");
     put_detail(visit, joined(visit, note_text(visit, account->username_note),
-                             last_day ? plain(visit, "Last active %s", day_text(visit, last_day))
+                             last_day ? plain(visit, "Active %s", day_text(visit, last_day))
                                       : "Has not played this title"));
     row_side(visit);
     if (visit->progress)

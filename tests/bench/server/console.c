@@ -27,7 +27,7 @@ static const char *const topic_pages[][PAGES_MAX] = {
     [CONSOLE_BOUNDS] = {"/board/bounds?key=lantern&minimum=10000&preview=1",
                         "/board/bounds?key=score&maximum=20000&preview=1"},
     [CONSOLE_ACHIEVEMENTS] = {"/achievements", "/achievements?version=1.1"},
-    [CONSOLE_REPORTS] = {"/reports", "/crashes", "/crashes?group=0"},
+    [CONSOLE_REPORTS] = {"/reports", "/crashes", "/crashes?group=" FIRST_CRASH_ID},
     [CONSOLE_LOG] = {"/log", "/log?page=1000", "/log?operator=" OPERATOR_NAME},
 };
 
@@ -45,6 +45,8 @@ static struct served_console start_server(bool has_console)
                                      "--port",
                                      "0",
                                      "--insecure-loopback",
+                                     "--upload-days",
+                                     "365",
                                      "--requests-per-connection",
                                      "1000000000",
                                      has_console ? "--console-port" : NULL,

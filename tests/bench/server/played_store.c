@@ -182,8 +182,10 @@ static void send_crash(struct play *play, gamer_id gamer)
 {
     static const char *const marks[] = {"the meadow", "the caves", "the duel", "loading a ghost",
                                         "the menu"};
-    char id[PROTOCOL_ID_DIGITS + 1];
-    (void)snprintf(id, sizeof id, "%08" PRIx32 "%024" PRIx32, draw(play, UINT32_MAX), play->syncs);
+    char id[] = FIRST_CRASH_ID;
+    if (play->syncs > CRASH_PERIOD)
+        (void)snprintf(id, sizeof id, "%08" PRIx32 "%024" PRIx32, draw(play, UINT32_MAX),
+                       play->syncs);
     MUST_SEND(play, gamer, "playlog.upload",
               "{\"upload\":\"%s\",\"kind\":\"report\",\"size\":3,\"subject\":\"%s\",\"gamertags\":["
               "],\"label\":"

@@ -6,8 +6,10 @@
 
 #define OPERATOR_NAME "support"
 #define OPERATOR_PASSWORD "only-for-measuring"
+#define FIRST_CRASH_ID "5f0c2a91000000000000000000000000"
 
-/* Makes DATABASE, with the work's gamers and `count` events. The first gamer has 0.5% of those. */
+/* Makes DATABASE, with the work's gamers and `count` events. The first gamer sends 1 in 200 syncs.
+ */
 void played_store_create(const struct work *work);
 
 #endif
