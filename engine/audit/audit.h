@@ -110,7 +110,7 @@ struct server_context {
     struct tables *proofs;     /* It has only the claims, proofs and uploads. */
 };
 
-/* Does as service_choose_title, and keeps the context. Returns false if memory ran out. */
+/* Does as service_choose_title, and fills an empty context. Returns false if memory ran out. */
 bool choose_title_to_audit(struct state *state, uint32_t title, struct server_context *server);
 void server_context_free(struct server_context *server);
 

@@ -24,7 +24,6 @@ static bool copy_table(const struct tables *from, enum table_id table, struct ta
 static bool keep_context(struct server_context *server, const struct state *state)
 {
     const struct tables *tables = state->service->tables;
-    server_context_free(server);
     server->clock = *tables_clock(tables);
     *tables_clock(tables) = (struct server_clock){0};
     uint32_t gamers = names_count(&state->gamers);

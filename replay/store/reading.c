@@ -170,6 +170,7 @@ playlog_result store_load(const struct options *options, struct store *store, pl
     if (!store->state.service) return PLAYLOG_OK;
     TRY(state_find_title(&store->state, options->game, &title, error));
     if (options->friends && !note_friends(store, options->friends)) return fail_no_memory(error);
+    server_context_free(&store->server);
     if (!choose_title_to_audit(&store->state, title, &store->server)) return fail_no_memory(error);
     return PLAYLOG_OK;
 }

@@ -25,10 +25,8 @@ static struct report_rows list_reports(struct visit *visit, gamer_id about, bool
     struct walker walker =
         about ? SOME_ROWS(visit->tables, player_report, about, .other = about)
               : SOME_ROWS(visit->tables, player_report, by_state, .is_closed = are_closed);
-    if (!array_reserve(&rows.all, walker.count)) {
-        visit->out.failed = true;
-        return rows;
-    }
+    visit->out.failed |= !array_reserve(&rows.all, walker.count);
+    if (!rows.all.items) return rows;
     const struct player_report_event *it = NULL;
     FOR_EACH_ROW (it, walker) {
         if (it->title == visit->title->number && it->is_closed == are_closed)

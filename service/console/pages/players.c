@@ -79,7 +79,8 @@ enum console_status serve_players(struct visit *visit)
     struct span wanted = span_trim(span_of(query_text(visit, "q")));
     bool only_banned = *query_text(visit, "banned");
     struct found_players found = {0};
-    if (!array_reserve(&found.all, names_count(&visit->state->gamers) + 1)) return STATUS_FAILED;
+    if (!array_reserve(&found.all, names_count(&visit->state->gamers) + 1) || !found.all.items)
+        return STATUS_FAILED;
     search(visit, wanted, only_banned, &found);
     struct paging paging = paging_of(visit, found.all.count);
 

@@ -182,14 +182,19 @@ static double time_game_requests(uint16_t port)
     return percentile(times, GAME_REQUESTS, 99);
 }
 
+static _Noreturn void read_pages_until_killed(const struct served_console *it)
+{
+    for (size_t topic = 0;; topic++)
+        time_slowest_page(it, (enum console_topic)(topic % COUNT_OF(topic_pages)));
+}
+
 void measure_console_bystander(struct trial *trial)
 {
     struct served_console it = start_audited(&trial->work);
     while (trial_wants_sample(trial)) {
         double alone = time_game_requests(it.server.port);
         pid_t reader = process_fork();
-        for (size_t topic = 0; reader == 0; topic++)
-            time_slowest_page(&it, (enum console_topic)(topic % COUNT_OF(topic_pages)));
+        if (reader == 0) read_pages_until_killed(&it);
         trial_record(trial, time_game_requests(it.server.port), alone);
         process_kill(reader);
     }

@@ -16,9 +16,8 @@ static bool is_signed_in(const struct visitor *visitor)
 
 Test(console_access, a_stranger_gets_no_page_and_no_file)
 {
-    const char *const targets[] = {
-        "/",        "/players", "/player?id=1", "/crashes/bundle?id=" NO_ID,
-        "/picture", "/log",     "/do/ban?id=1", "/nothing"};
+    const char *const targets[] = {"/",        "/players", "/player?id=1", "/crashes/bundle",
+                                   "/picture", "/log",     "/do/ban?id=1", "/nothing"};
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         struct web_page page = web_get(&nobody, targets[i]);
         cr_expect(page.status == 303 && !*page.body, "%s gave %d", targets[i], page.status);
