@@ -36,16 +36,6 @@ static struct player on_version(const char *gamertag, const char *version)
     return signed_in(&account, GAME);
 }
 
-static bool store_has(const char *bytes)
-{
-    struct buffer content = {0};
-    playlog_error error;
-    assert_ok(file_read(DATABASE "/data.mdb", SIZE_MAX, &content, &error));
-    bool has = span_find(buffer_span(&content), span_of(bytes)) != SIZE_MAX;
-    buffer_free(&content);
-    return has;
-}
-
 Test(console_pages, the_overview_counts_players_by_day)
 {
     wren = new_player("Wren");
@@ -245,6 +235,11 @@ Test(console_pages, an_action_needs_a_reason_and_a_refusal_gives_its_cause)
     cr_expect_eq(taken.status, 409);
     expect_contains(taken.body, "value='&#60;b&#62;'");
     cr_expect_eq(log_position(), before);
+
+    expect_contains(web_post(&mira, rename, "gamertag=Pell&reason=they+asked").body, "is taken");
+    act("gamertag=Robin&reason=they+asked", "%s", rename);
+    expect_contains(page_text(&mira, "/players?q=wren"), "Robin");
+    expect_contains(page_text(&mira, "/player/timeline?id=%d", id), "Gave up the gamertag Wren");
 }
 
 Test(console_pages, a_ban_from_the_boards_a_reset_and_the_end_of_sign_ins_reach_the_game)
@@ -276,7 +271,7 @@ static void expect_no_trace(int id, const char *const *words)
     cr_expect_eq(web_get(&mira, text("/player/timeline?id=%d", id)).status, 404);
     cr_expect_eq(web_get(&mira, "/crashes/bundle?id=" NO_ID).status, 404);
     for (const char *const *word = words; *word; word++)
-        cr_expect(!store_has(*word), "the store has %s", *word);
+        cr_expect(!data_file_has(*word), "the store has %s", *word);
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         const char *page = page_text(&mira, "%s", targets[i]);
         for (const char *const *word = words; *word; word++)
@@ -308,7 +303,7 @@ Test(console_pages, forgetting_leaves_nothing_in_the_pages_or_the_store)
     const char *forget = text("/do/forget?id=%d", id);
     cr_expect_eq(web_post(&mira, forget, "reason=they+asked&confirm=Pell").status, 400);
 
-    cr_expect(store_has("Quillon"));
+    cr_expect(data_file_has("Quillon"));
     act("reason=Quillon+asked&confirm=Quillon", "%s", forget);
     expect_no_trace(id, THEIR_WORDS);
     expect_contains(page_text(&mira, "/log"), "mira erased");

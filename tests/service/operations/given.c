@@ -311,3 +311,13 @@ const char *download(const struct player *player, const char *hash)
 {
     return fetch_with(hash, headers_of(player->game, player->token));
 }
+
+bool data_file_has(const char *bytes)
+{
+    struct buffer content = {0};
+    playlog_error error;
+    assert_ok(file_read(DATABASE "/data.mdb", SIZE_MAX, &content, &error));
+    bool has = span_find(buffer_span(&content), span_of(bytes)) != SIZE_MAX;
+    buffer_free(&content);
+    return has;
+}

@@ -115,6 +115,9 @@ const char *headers_of(const char *game, const char *token);
 const char *fetch_with(const char *hash, const char *headers);
 const char *download(const struct player *player, const char *hash);
 
+/* Returns whether these bytes are anywhere in the store's data file. */
+bool data_file_has(const char *bytes);
+
 /* Runs `playlog WORD... --json` on the server's store, for GAME. */
 #define inspect(...) json_of(span_of(store_tool(__VA_ARGS__, "--json")))
 #define store_tool(...) server_tool(__VA_ARGS__, "--game", GAME)

@@ -63,16 +63,6 @@ static const char *labelled(const char *summary)
     return changes;
 }
 
-static bool data_file_has(const char *bytes)
-{
-    struct buffer content = {0};
-    playlog_error error;
-    assert_ok(file_read(DATABASE "/data.mdb", SIZE_MAX, &content, &error));
-    bool has = span_find(buffer_span(&content), span_of(bytes)) != SIZE_MAX;
-    buffer_free(&content);
-    return has;
-}
-
 static void expect_bundle(const char *id, const char *bytes)
 {
     store_tool("reports", id, "-o", "out.playlog");
