@@ -2,9 +2,11 @@
 #include "service/executor/passwords.h"
 #include "tests/bench/harness/process.h"
 #include "tests/bench/harness/scratch.h"
+#include "tests/bench/server/load.h"
 #include "tests/bench/server/population.h"
 #include "tests/bench/server/servers.h"
 #include "tests/bench/server/subjects.h"
+#include "tests/service/support/certificate.h"
 
 #define ACCOUNTS_FILE "accounts.jsonl"
 
@@ -67,6 +69,7 @@ static void sample_commands(const struct work *work, double *samples, uint32_t c
 {
     scratch_enter_empty();
     create_store(work->gamers);
+    if (!certificate_write(CERTIFICATE, PRIVATE_KEY)) die("cannot make a certificate");
     struct running server = {0};
     if (work->variant == COMMANDS_BESIDE_SERVER) server = playlogd_start();
     for (uint32_t i = 0; i < count; i++)
