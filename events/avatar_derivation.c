@@ -169,7 +169,7 @@ static uint8_t shape_of(const struct description *it, enum item_slot slot, uint8
                         uint8_t last)
 {
     uint32_t id = description_item(it, slot);
-    return id == 0 ? 0 : (uint8_t)(first + id % (last - first + 1U));
+    return (uint8_t)(id == 0 ? 0 : first + id % (last - first + 1U));
 }
 
 static void take_color(struct avatar *avatar, enum avatar_trait trait, const struct description *it,

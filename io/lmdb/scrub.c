@@ -1,68 +1,101 @@
-/* Wipes what LMDB leaves behind of deleted values. */
+#include "io/lmdb/scrub.h"
+
 #include "io/lmdb/tree_check.h"
 
 #include <stdlib.h>
 
-struct scrub {
-    const struct data_file *file;
-    playlog_error *error;
-    bool *is_used; /* It is indexed by page. */
-    ARRAY(struct lmdb_run) runs;
+enum {
+    PAGES_AT_ONCE = 1024 /* Writers wait for so many pages, whatever the size of the file. */
 };
 
 /* Zeroes a range. It skips the parts that are zero already, so a second scrub writes little. */
-static playlog_result wipe(const struct scrub *scrub, uint64_t start, uint64_t end)
+static playlog_result wipe(const struct data_file *file, uint64_t start, uint64_t end,
+                           playlog_error *error)
 {
     static const char zeros[4096];
     char bytes[sizeof zeros];
-    if (end > scrub->file->size) end = scrub->file->size;
+    if (end > file->size) end = file->size;
     for (uint64_t at = start; at < end; at += sizeof bytes) {
         size_t size = end - at < sizeof bytes ? (size_t)(end - at) : sizeof bytes;
-        TRY(data_file_read(scrub->file, at, bytes, size, scrub->error));
+        TRY(data_file_read(file, at, bytes, size, error));
         if (memcmp(bytes, zeros, size) != 0)
-            TRY(data_file_write(scrub->file, at, (struct span){zeros, size}, scrub->error));
+            TRY(data_file_write(file, at, (struct span){zeros, size}, error));
     }
     return PLAYLOG_OK;
 }
 
-static playlog_result mark_used(void *context, struct lmdb_run run)
+struct used_runs {
+    ARRAY(struct lmdb_run) all;
+    playlog_error *error;
+};
+
+static playlog_result list_run(void *context, struct lmdb_run run)
 {
-    struct scrub *scrub = context;
-    if (scrub->is_used[run.first]) return PLAYLOG_OK; /* The two meta pages share most runs. */
-    if (!array_reserve(&scrub->runs, 1)) return fail_no_memory(scrub->error);
-    array_push(&scrub->runs, run);
-    for (size_t i = 0; i < run.length; i++)
-        scrub->is_used[run.first + i] = true;
+    struct used_runs *runs = context;
+    if (!array_reserve(&runs->all, 1)) return fail_no_memory(runs->error);
+    array_push(&runs->all, run);
     return PLAYLOG_OK;
 }
 
-static playlog_result wipe_unused(struct scrub *scrub)
+static playlog_result wipe_gaps(struct lmdb_scrub *scrub, const struct used_runs *runs)
 {
-    /* Nothing is wiped until both checks have passed, so a damaged file keeps all for salvage. */
     const struct data_file *file = scrub->file;
-    struct tree_check_options options = {.visit = mark_used, .context = scrub};
-    TRY(lmdb_check_trees(file, &file->newer, &options, scrub->error));
-    TRY(lmdb_check_trees(file, &file->older, &options, scrub->error));
-
-    for (uint32_t i = 0; i < scrub->runs.count; i++) {
-        const struct lmdb_run *run = &scrub->runs.items[i];
-        uint64_t start = page_offset(file, run->first);
-        TRY(wipe(scrub, start + run->gap_start, start + run->gap_end));
-    }
+    scrub->transaction = file->older.transaction;
     /* This goes to the end of the file, where a transaction that failed may have written. */
-    for (page_number page = LMDB_META_PAGES; page_offset(file, page) < file->size; page++) {
-        if (!scrub->is_used[page])
-            TRY(wipe(scrub, page_offset(file, page), page_offset(file, page + 1)));
+    scrub->page_count = (page_number)((file->size + file->page_size - 1) / file->page_size);
+    scrub->next = LMDB_META_PAGES;
+    scrub->was_used = calloc(scrub->page_count, sizeof(bool));
+    if (!scrub->was_used) return fail_no_memory(runs->error);
+    for (uint32_t i = 0; i < runs->all.count; i++) {
+        const struct lmdb_run *run = &runs->all.items[i];
+        if (scrub->was_used[run->first]) continue; /* The two meta pages share most runs. */
+        for (size_t page = 0; page < run->length; page++)
+            scrub->was_used[run->first + page] = true;
+        uint64_t start = page_offset(file, run->first);
+        TRY(wipe(file, start + run->gap_start, start + run->gap_end, runs->error));
     }
-    return file_sync(file->path, scrub->error);
+    return PLAYLOG_OK;
 }
 
-playlog_result lmdb_scrub(const struct data_file *file, playlog_error *error)
+/* Nothing is wiped until both checks have passed, so a damaged file keeps all for salvage. */
+playlog_result lmdb_scrub_gaps(struct lmdb_scrub *scrub, playlog_error *error)
 {
-    size_t page_count = (size_t)(file->size / file->page_size) + 1;
-    struct scrub scrub = {file, error, .is_used = calloc(page_count, sizeof(bool))};
-    playlog_result result = scrub.is_used ? wipe_unused(&scrub) : fail_no_memory(error);
-    free(scrub.is_used);
-    free(scrub.runs.items);
+    struct used_runs runs = {.error = error};
+    struct tree_check_options options = {.visit = list_run, .context = &runs};
+    const struct data_file *file = scrub->file;
+    playlog_result result = lmdb_check_trees(file, &file->newer, &options, error);
+    if (result == PLAYLOG_OK) result = lmdb_check_trees(file, &file->older, &options, error);
+    if (result == PLAYLOG_OK) result = wipe_gaps(scrub, &runs);
+    free(runs.all.items);
     return result;
+}
+
+struct free_pages {
+    page_number first;
+    uint64_t unneeded;
+    bool is_free[PAGES_AT_ONCE];
+};
+
+static void mark_free(void *context, page_number page, uint64_t transaction)
+{
+    struct free_pages *pages = context;
+    if (page >= pages->first && page - pages->first < PAGES_AT_ONCE)
+        pages->is_free[page - pages->first] = transaction <= pages->unneeded;
+}
+
+playlog_result lmdb_scrub_free_pages(struct lmdb_scrub *scrub, uint64_t unneeded,
+                                     playlog_error *error)
+{
+    const struct data_file *file = scrub->file;
+    struct free_pages pages = {scrub->next, .unneeded = unneeded};
+    struct tree_check_options options = {
+        .skips_records = true, .visit_free = mark_free, .context = &pages};
+    TRY(lmdb_check_trees(file, &file->newer, &options, error));
+    for (size_t i = 0; i < PAGES_AT_ONCE && scrub->next < scrub->page_count; i++) {
+        page_number page = scrub->next++;
+        bool is_free = pages.is_free[i] || page > file->newer.last_page;
+        if (is_free && !scrub->was_used[page])
+            TRY(wipe(file, page_offset(file, page), page_offset(file, page + 1), error));
+    }
+    return PLAYLOG_OK;
 }

@@ -96,6 +96,8 @@ static playlog_result check_freed(struct tree_check *check, const struct lmdb_pa
         if (page >= previous)
             return fail_page(check->error, leaf->header.number, "lists free pages out of order");
         TRY(claim(check, page, 1));
+        if (check->options->visit_free)
+            check->options->visit_free(check->options->context, page, load_word(node->key.data));
         previous = page;
     }
     return PLAYLOG_OK;

@@ -1,4 +1,4 @@
-/* These functions walk all that a meta page leads to: to check it, or to wipe everything else. */
+/* Walks and checks all that a meta page leads to. */
 #ifndef IO_LMDB_TREE_CHECK_H
 #define IO_LMDB_TREE_CHECK_H
 
@@ -22,7 +22,9 @@ struct tree_check_options {
     struct span last_permanent;
     bool skips_records; /* Only the list of free pages is checked. */
 
-    playlog_result (*visit)(void *context, struct lmdb_run run); /* It may be NULL. */
+    /* Either may be NULL. The second sees each free page, with the transaction that freed it. */
+    playlog_result (*visit)(void *context, struct lmdb_run run);
+    void (*visit_free)(void *context, page_number page, uint64_t transaction);
     void *context;
 };
 
@@ -32,11 +34,5 @@ struct tree_check_options {
  */
 playlog_result lmdb_check_trees(const struct data_file *file, const struct lmdb_meta *meta,
                                 const struct tree_check_options *options, playlog_error *error);
-
-/*
- * Durably zeroes every byte that neither meta page needs. No other byte changes, so power may fail
- * at any point. The caller holds the write lock, and no reader is behind the older meta page.
- */
-playlog_result lmdb_scrub(const struct data_file *file, playlog_error *error);
 
 #endif

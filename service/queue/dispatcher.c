@@ -2,7 +2,6 @@
 
 #include "io/file.h"
 #include "io/log/changes.h"
-#include "io/log/disk/purge.h"
 #include "io/system.h"
 
 #include <assert.h>
@@ -205,16 +204,6 @@ static void run_transaction(struct dispatch *dispatch)
     dispatcher->refuses_writes = true;
 }
 
-/* After a failure, the next sweep of uploads that drops any tries again, as does `compact`. */
-static void scrub(struct dispatcher *dispatcher)
-{
-    const struct problem_reporter *reporter = &dispatcher->store_reporter;
-    playlog_error problem;
-    dispatcher->needs_scrub = false;
-    if (log_scrub(dispatcher->executor.log, &problem) != PLAYLOG_OK && reporter->report)
-        reporter->report(reporter->context, &problem);
-}
-
 struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
                                             struct server_request_list requests,
                                             response_sink *sink, void *context)
@@ -232,7 +221,5 @@ struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
     do
         run_transaction(&dispatch);
     while (dispatch.readers.first || dispatch.writers.first);
-    if (dispatcher->needs_scrub && dispatcher->executor.steady_time < dispatcher->next_upload_sweep)
-        scrub(dispatcher);
     return dispatch.unchecked;
 }

@@ -1,6 +1,7 @@
 #include "service/queue/eraser.h"
 
 #include "engine/corrections/forget.h"
+#include "io/log/disk/purge.h"
 #include "io/system.h"
 #include "io/system/program/memory.h"
 #include "service/corrections/copies.h"
@@ -45,7 +46,7 @@ static playlog_result finish_if_needed(struct eraser *eraser, struct names *side
         if (gamertag.size > 0) clean_copies(eraser, gamertag.data);
         is_needed |= gamertag.size > 0;
     }
-    if (!is_needed) return PLAYLOG_OK;
+    if (!is_needed) return eraser->scrubs ? log_scrub(eraser->log, &eraser->failure) : PLAYLOG_OK;
     TRY(finish_erasures(eraser->log, &(struct erasures){0}, &eraser->failure));
     replace_snapshot(eraser->log);
     executor_rebuild_index(log_directory(eraser->log));
@@ -75,11 +76,10 @@ static void retry_later(struct eraser *eraser, const struct dispatcher *dispatch
 {
     playlog_error problem;
     error_format(&problem, eraser->failure.result,
-                 "a deleted account's text is still in the store's files; trying again in a "
-                 "minute: %s",
+                 "deleted text is still in the store's files; trying again in a minute: %s",
                  eraser->failure.message);
     report(dispatcher, &problem);
-    eraser->is_due = true;
+    eraser->is_scrub_due = true; /* The name may be gone, and only the scrub have failed. */
     eraser->next_round_ns = clock_steady_ns() + RETRY_NS;
 }
 
@@ -107,10 +107,11 @@ void eraser_poll(struct eraser *eraser, const struct dispatcher *dispatcher)
         if (eraser->copy_problem.result != PLAYLOG_OK) report(dispatcher, &eraser->copy_problem);
         if (eraser->failure.result != PLAYLOG_OK) retry_later(eraser, dispatcher);
     }
-    if (!eraser->is_due || dispatcher->executor.is_stale ||
+    if (!(eraser->is_due || eraser->is_scrub_due) || dispatcher->executor.is_stale ||
         clock_steady_ns() < eraser->next_round_ns)
         return;
-    eraser->is_due = false;
+    eraser->scrubs = eraser->is_scrub_due;
+    eraser->is_due = eraser->is_scrub_due = false;
     eraser->has_thread = start_round(eraser, &dispatcher->executor) == PLAYLOG_OK;
     if (!eraser->has_thread) retry_later(eraser, dispatcher);
 }

@@ -1,6 +1,7 @@
 /*
  * A deleted account is gone for every request at once. The eraser then takes its text out of the
- * store's files, as `playlog forget` does, on a thread of its own.
+ * store's files, as `playlog forget` does, on a thread of its own. It also scrubs the data file
+ * after uploads have expired.
  */
 #ifndef SERVICE_QUEUE_ERASER_H
 #define SERVICE_QUEUE_ERASER_H
@@ -9,7 +10,8 @@
 
 /* Start from zero. Only the dispatcher's thread may call the functions. */
 struct eraser {
-    bool is_due; /* Set this for another round. */
+    bool is_due;       /* Set this for another round. */
+    bool is_scrub_due; /* This asks for one that scrubs even if no erasure is unfinished. */
     int64_t next_round_ns;
     struct thread thread;
     bool has_thread;
@@ -17,6 +19,7 @@ struct eraser {
 
     /* Only the thread uses these while it runs. */
     struct log *log;
+    bool scrubs;
     ARRAY(gamer_id) erased;
     int64_t took_ns;
     playlog_error failure;

@@ -55,9 +55,15 @@ static void show_session(struct request_queue *queue)
 
 static void finish_deletions(struct request_queue *queue)
 {
-    queue->eraser.is_due |= queue->dispatcher.has_erased;
-    queue->dispatcher.has_erased = false;
-    eraser_poll(&queue->eraser, &queue->dispatcher);
+    struct dispatcher *dispatcher = &queue->dispatcher;
+    bool has_swept = dispatcher->executor.steady_time < dispatcher->next_upload_sweep;
+    if (dispatcher->needs_scrub && has_swept) {
+        queue->eraser.is_scrub_due = true;
+        dispatcher->needs_scrub = false;
+    }
+    queue->eraser.is_due |= dispatcher->has_erased;
+    dispatcher->has_erased = false;
+    eraser_poll(&queue->eraser, dispatcher);
 }
 
 static bool is_done(const struct request_queue *queue)

@@ -1,5 +1,5 @@
 /* The data file is scrubbed in place, as swapping in a copy would lose an open handle's commits. */
-#include "io/lmdb/tree_check.h"
+#include "io/lmdb/scrub.h"
 #include "io/log/disk/environment.h"
 #include "io/log/disk/purge.h"
 
@@ -7,12 +7,14 @@
 
 enum {
     TRIES_MAX = 300,
-    PAUSE_NS = 10 * 1000 * 1000
+    PAUSE_NS = 10 * 1000 * 1000,
+    TURN_NS = 500 * 1000, /* A writer that waits for the lock gets it within this time. */
 };
 
 struct scrub_job {
     struct data_file file;
-    bool is_done;
+    struct lmdb_scrub scrub;
+    bool is_held_up; /* A reader still needs the pages that are to be wiped. */
 };
 
 /* LMDB offers its readers only as text. One that is in a transaction ends its line with the id. */
@@ -26,28 +28,47 @@ static int track_oldest_reader(const char *line, void *context)
     return 0;
 }
 
-static playlog_result scrub_unless_in_use(struct transaction *transaction, void *context)
+static playlog_result wipe_gaps(struct transaction *transaction, void *context)
 {
     struct scrub_job *job = context;
-    struct data_file *file = &job->file;
     playlog_error *error = transaction->error;
-    transaction->is_needless = true; /* The transaction only holds the write lock. */
-
-    uint64_t oldest = UINT64_MAX;
-    mdb_reader_list(environment_of(transaction->log)->handle, track_oldest_reader, &oldest);
-    playlog_result result = data_file_read_metas(file, error);
-    job->is_done = oldest >= file->older.transaction;
-    if (result == PLAYLOG_OK && job->is_done) result = lmdb_scrub(file, error);
+    transaction->is_needless = true; /* The transaction only keeps pages from being reused. */
+    free(job->scrub.was_used);
+    job->scrub = (struct lmdb_scrub){.file = &job->file};
+    playlog_result result = data_file_read_metas(&job->file, error);
+    if (result == PLAYLOG_OK) result = lmdb_scrub_gaps(&job->scrub, error);
     return add_store_to_error(transaction->log, result, error);
 }
 
-/* The lock is given up between tries, so that a slow reader does not hold up a game's commits. */
+static playlog_result wipe_free_pages(struct transaction *transaction, void *context)
+{
+    struct scrub_job *job = context;
+    playlog_error *error = transaction->error;
+    transaction->is_needless = true; /* The transaction only holds the write lock. */
+    TRY(add_store_to_error(transaction->log, data_file_read_metas(&job->file, error), error));
+
+    uint64_t unneeded = job->file.older.transaction;
+    mdb_reader_list(environment_of(transaction->log)->handle, track_oldest_reader, &unneeded);
+    job->is_held_up = unneeded < job->scrub.transaction;
+    if (job->is_held_up) return PLAYLOG_OK;
+    playlog_result result = lmdb_scrub_free_pages(&job->scrub, unneeded, error);
+    return add_store_to_error(transaction->log, result, error);
+}
+
+/* The write lock is held only for moments, so neither a large file nor a reader holds up commits.
+ */
 static playlog_result scrub(struct log *log, struct scrub_job *job, playlog_error *error)
 {
-    for (int tries = 0; tries < TRIES_MAX; tries++) {
-        TRY(log_preparing_and_writing(log, scrub_unless_in_use, NULL, job, error));
-        if (job->is_done) return PLAYLOG_OK;
-        thread_pause(PAUSE_NS);
+    playlog_result result = log_inspect(log, wipe_gaps, job, error);
+    /* A commit may have been changing the meta pages, so check again under the write lock. */
+    if (result == PLAYLOG_DAMAGED)
+        result = log_preparing_and_writing(log, wipe_gaps, NULL, job, error);
+    TRY(result);
+
+    for (int tries = 0; tries < TRIES_MAX; tries += job->is_held_up) {
+        TRY(log_preparing_and_writing(log, wipe_free_pages, NULL, job, error));
+        if (job->scrub.next == job->scrub.page_count) return file_sync(job->file.path, error);
+        thread_pause(job->is_held_up ? PAUSE_NS : TURN_NS);
     }
     return fail(error, PLAYLOG_INVALID_OPERATION,
                 "another process is still reading old pages of the store %s, so they cannot be "
@@ -72,6 +93,7 @@ playlog_result log_scrub(struct log *log, playlog_error *error)
     const char *path = environment_of(log)->data_path.text;
     TRY(data_file_open(&job.file, path, OPEN_TO_WRITE, error));
     playlog_result result = scrub(log, &job, error);
+    free(job.scrub.was_used);
     data_file_close(&job.file);
     return result;
 }

@@ -1,5 +1,7 @@
 /* Uploads as the server sees them, and the tool's list of those that are reports. */
 #include "events/protocol.h"
+#include "io/system.h"
+#include "io/thread.h"
 #include "tests/service/operations/given.h"
 
 #include <stdlib.h>
@@ -149,6 +151,17 @@ Test(service_uploads, have_a_daily_limit_for_each_account)
     cr_expect_eq(send_piece(&pell, FIRST, 0, "abc"), 1);
 }
 
+/* The server wipes the file on a thread, while it serves on. */
+static bool is_soon_wiped(const char *bytes)
+{
+    for (int64_t deadline = clock_steady_ns() + 30 * SECOND_NS; clock_steady_ns() < deadline;) {
+        if (!data_file_has(bytes)) return true;
+        ok(&stranger, "hello", "{}");
+        thread_pause(10 * MILLISECOND_NS);
+    }
+    return false;
+}
+
 Test(service_uploads, expire_and_leave_no_bytes)
 {
     server_start_with("--upload-days", "9");
@@ -157,14 +170,14 @@ Test(service_uploads, expire_and_leave_no_bytes)
     jump_clock((int64_t)400 * DAY);
     pass_days(8);
     ok(&stranger, "hello", "{}");
-    cr_expect_not(data_file_has("never finished"));
+    cr_expect(is_soon_wiped("never finished"));
     cr_expect(data_file_has("a whole bundle"));
     cr_expect_eq(count_at(inspect("reports"), ""), 1);
 
     pass_days(2);
     ok(&stranger, "hello", "{}");
     cr_expect_eq(count_at(inspect("reports"), ""), 0);
-    cr_expect_not(data_file_has("a whole bundle") || data_file_has("its own words"));
+    cr_expect(is_soon_wiped("a whole bundle") && is_soon_wiped("its own words"));
 }
 
 Test(service_uploads, go_with_anyone_whom_they_name_also_from_a_backup)
