@@ -64,7 +64,8 @@ Test(lan_strangers, a_host_answers_only_whole_queries_for_its_title_and_only_so_
     int answers = 0;
     for (int i = 0; i < 400; i++) {
         send_bytes(stranger, DISCOVERY_PORT_FIRST, query.bytes, query.size);
-        answers += receive_within(stranger, i == 0 ? 60000 : i % 20 == 0).size > 0;
+        uint32_t pause_ms = i % 20 == 0 ? 1U : 0U;
+        answers += receive_within(stranger, i == 0 ? 60000U : pause_ms).size > 0;
     }
     while (receive_within(stranger, QUIET_MS).size > 0)
         answers++;
