@@ -1,5 +1,6 @@
 pure_sources += files(
   'avatars.c',
+  'account_folds.c',
   'awards.c',
   'boards/board.c',
   'boards/boards.c',
