@@ -187,6 +187,7 @@ static playlog_result remove_text(struct erasure_scan *scan, struct erasures *er
         gamer_id gamer = scan->state.erased.items[i];
         struct span name = names_get(&scan->side_table, gamer);
         if (name.size == 0) continue;
+        if (erasures->before_removal) erasures->before_removal(erasures->context, name.data);
         TRY(remove_name(scan, gamer, name));
         erasures->has_removed_name = true;
         erasures->has_deleted_snapshots = true;

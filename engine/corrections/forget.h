@@ -22,11 +22,14 @@ struct forgotten {
 playlog_result forget_gamer(const struct locations *locations, const char *gamertag,
                             struct forgotten *forgotten, playlog_error *error);
 
-/* Set the first three members, and leave the others zero. */
+/* Leave the last two members zero. */
 struct erasures {
     bool includes_finished;    /* Set this to look again for text of those whose names have gone. */
     struct log *restored;      /* If set, this merged copy may have come with its whole folder. */
     const char *shared_roster; /* If set, the erased profiles have just left this roster too. */
+    /* If set, this is told each name while the store still has it. */
+    void (*before_removal)(void *context, const char *name);
+    void *context;
     bool has_removed_name;
     bool has_deleted_snapshots;
 };

@@ -18,11 +18,15 @@ static playlog_result forget(const struct locations *locations, bool is_served,
                              const char *gamertag, const char *reason, struct forgotten *forgotten,
                              playlog_error *error)
 {
+    playlog_error copy_problem = {0};
     TRY(is_served ? forget_on_server(locations->store.text, gamertag, reason, &forgotten->was_known,
-                                     error)
+                                     &copy_problem, error)
                   : forget_gamer(locations, gamertag, forgotten, error));
-    return forget_in_copies(locations, is_served, gamertag, &forgotten->was_known, report_warning,
-                            error);
+    /* A copy may have the name although the store has not. */
+    TRY(forget_in_copies(locations, is_served, gamertag, &forgotten->was_known, report_warning,
+                         error));
+    if (copy_problem.result != PLAYLOG_OK) *error = copy_problem;
+    return copy_problem.result;
 }
 
 playlog_result command_forget(const struct invocation *call, playlog_error *error)

@@ -12,7 +12,6 @@
 struct console_erasure {
     struct console_job job;
     struct evhttp_request *request;
-    char gamertag[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
 };
 
 struct console {

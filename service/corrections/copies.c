@@ -26,7 +26,8 @@ playlog_result forget_in_store(const struct locations *locations, bool is_served
                                playlog_error *error)
 {
     if (!is_served) return forget_gamer(locations, gamertag, forgotten, error);
-    return forget_on_server(locations->store.text, gamertag, NULL, &forgotten->was_known, error);
+    return forget_on_server(locations->store.text, gamertag, NULL, &forgotten->was_known, NULL,
+                            error);
 }
 
 static playlog_result clean_store(struct cleaning *job, const char *name, const char *path,
@@ -178,4 +179,32 @@ playlog_result forget_in_copies(const struct locations *locations, bool is_serve
     *was_known |= job.was_known;
     if (job.failure.result != PLAYLOG_OK) *error = job.failure;
     return job.failure.result;
+}
+
+struct served_copies {
+    const struct locations *locations;
+    playlog_error *problem;
+};
+
+static void clean_copies_of_name(void *context, const char *gamertag)
+{
+    const struct served_copies *copies = context;
+    playlog_error cause = {0};
+    if (forget_in_copies(copies->locations, true, gamertag, &(bool){false}, NULL, &cause) !=
+        PLAYLOG_OK)
+        *copies->problem = cause;
+}
+
+playlog_result finish_erasures_and_copies(struct log *log, struct erasures *erasures,
+                                          playlog_error *copy_problem, playlog_error *error)
+{
+    struct locations locations = {0};
+    TRY(path_format(&locations.store, error, "%s", log_directory(log)));
+    struct served_copies copies = {&locations, copy_problem};
+    erasures->before_removal = clean_copies_of_name;
+    erasures->context = &copies;
+    playlog_result result = finish_erasures(log, erasures, error);
+    erasures->before_removal = NULL;
+    erasures->context = NULL;
+    return result;
 }

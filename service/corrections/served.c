@@ -1,6 +1,6 @@
 #include "service/corrections/served.h"
 
-#include "engine/corrections/forget.h"
+#include "service/corrections/copies.h"
 #include "service/executor/executor.h"
 
 #include <stdio.h>
@@ -68,7 +68,7 @@ static void forget_in_transaction(struct executor *executor, void *context)
 }
 
 playlog_result forget_on_server(const char *directory, const char *gamertag, const char *reason,
-                                bool *was_known, playlog_error *error)
+                                bool *was_known, playlog_error *copy_problem, playlog_error *error)
 {
     struct executor executor;
     struct erasures erasures = {.includes_finished = true};
@@ -76,7 +76,10 @@ playlog_result forget_on_server(const char *directory, const char *gamertag, con
     playlog_result result = open_executor(&executor, directory, error);
     if (result == PLAYLOG_OK)
         result = executor_transact_retrying(&executor, forget_in_transaction, &forgetting, error);
-    if (result == PLAYLOG_OK) result = finish_erasures(executor.log, &erasures, error);
+    if (result == PLAYLOG_OK)
+        result = copy_problem
+                     ? finish_erasures_and_copies(executor.log, &erasures, copy_problem, error)
+                     : finish_erasures(executor.log, &erasures, error);
     /* An erasure deletes the snapshots, and without one the server would be slow to start. */
     if (erasures.has_deleted_snapshots)
         executor.maintenance.history =

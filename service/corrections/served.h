@@ -15,9 +15,12 @@ playlog_result open_executor(struct executor *executor, const char *directory,
 playlog_result revoke_on_server(const char *directory, uint32_t title,
                                 const struct event *revocation, playlog_error *error);
 
-/* Erases an account, and finishes all erasures. The reason may be NULL. */
+/*
+ * Erases an account, and finishes all erasures. The reason may be NULL. With a `copy_problem` it
+ * does so as finish_erasures_and_copies does.
+ */
 playlog_result forget_on_server(const char *directory, const char *gamertag, const char *reason,
-                                bool *was_known, playlog_error *error);
+                                bool *was_known, playlog_error *copy_problem, playlog_error *error);
 
 struct account_gamertag {
     char text[PROTOCOL_GAMERTAG_SIZE_MAX + 1];

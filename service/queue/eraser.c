@@ -25,29 +25,21 @@ void replace_snapshot(struct log *log)
     state_free(&state);
 }
 
-/* A restore leaves the store that it has replaced beside this one. */
-static void clean_copies(struct eraser *eraser, const char *gamertag)
-{
-    struct locations locations = {0};
-    playlog_error error;
-    if (path_format(&locations.store, &error, "%s", log_directory(eraser->log)) != PLAYLOG_OK ||
-        forget_in_copies(&locations, true, gamertag, &(bool){false}, NULL, &error) != PLAYLOG_OK)
-        error_format(&eraser->copy_problem, error.result, "a player has deleted their account; %s",
-                     error.message);
-}
-
 /* A name leaves the side table last, so an erasure is unfinished for as long as it is there. */
 static playlog_result finish_if_needed(struct eraser *eraser, struct names *side_table)
 {
     TRY(log_read_gamers(eraser->log, 0, side_table, &eraser->failure));
     bool is_needed = false;
-    for (uint32_t i = 0; i < eraser->erased.count; i++) {
-        struct span gamertag = names_get(side_table, eraser->erased.items[i]);
-        if (gamertag.size > 0) clean_copies(eraser, gamertag.data);
-        is_needed |= gamertag.size > 0;
-    }
+    for (uint32_t i = 0; i < eraser->erased.count; i++)
+        is_needed |= names_get(side_table, eraser->erased.items[i]).size > 0;
     if (!is_needed) return eraser->scrubs ? log_scrub(eraser->log, &eraser->failure) : PLAYLOG_OK;
-    TRY(finish_erasures(eraser->log, &(struct erasures){0}, &eraser->failure));
+    playlog_error problem = {0};
+    playlog_result result =
+        finish_erasures_and_copies(eraser->log, &(struct erasures){0}, &problem, &eraser->failure);
+    if (problem.result != PLAYLOG_OK)
+        error_format(&eraser->copy_problem, problem.result,
+                     "a player has deleted their account; %s", problem.message);
+    TRY(result);
     replace_snapshot(eraser->log);
     executor_rebuild_index(log_directory(eraser->log));
     return PLAYLOG_OK;

@@ -36,6 +36,6 @@ struct console_action {
 extern const struct console_action console_actions[];
 
 /* Wipes the text of an account that has just been erased, on a thread, and then answers. */
-enum console_status wipe_erased(struct visit *visit, const char *gamertag);
+enum console_status wipe_erased(struct visit *visit);
 
 #endif

@@ -4,20 +4,18 @@
 #include "service/console/pages/pages.h"
 #include "service/corrections/copies.h"
 #include "service/queue/eraser.h"
-#include "service/transport/text.h"
 
 static playlog_result wipe(void *context, playlog_error *error)
 {
     struct console *console = context;
     struct log *log = console->follower.log;
-    struct locations locations = {0};
-    bool was_known = false;
-    TRY(finish_erasures(log, &(struct erasures){0}, error));
+    playlog_error copy_problem = {0};
+    TRY(finish_erasures_and_copies(log, &(struct erasures){0}, &copy_problem, error));
     replace_snapshot(log);
     executor_rebuild_index(log_directory(log));
     memory_release();
-    TRY(path_format(&locations.store, error, "%s", log_directory(log)));
-    return forget_in_copies(&locations, true, console->erasure.gamertag, &was_known, NULL, error);
+    if (copy_problem.result != PLAYLOG_OK) *error = copy_problem;
+    return copy_problem.result;
 }
 
 static void end_wiping(void *context, const playlog_error *failure)
@@ -38,17 +36,15 @@ static void end_wiping(void *context, const playlog_error *failure)
     }
     struct console_session *session = session_of(&visit);
     if (session) session->notice = notice;
-    console->erasure.gamertag[0] = '\0';
     visit_end(&visit, redirect(&visit, link_plus(&visit, "/players", "title",
                                                  query_text(&visit, "title"))));
 }
 
-enum console_status wipe_erased(struct visit *visit, const char *gamertag)
+enum console_status wipe_erased(struct visit *visit)
 {
     struct console *console = visit->console;
     console->erasure =
         (struct console_erasure){{wipe, end_wiping, .context = console}, .request = visit->request};
-    copy_if_it_fits(console->erasure.gamertag, sizeof console->erasure.gamertag, span_of(gamertag));
     job_start(&console->erasure.job, console->loop);
     return STATUS_LATER;
 }

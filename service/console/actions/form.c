@@ -114,10 +114,9 @@ enum console_status serve_action(struct visit *visit, const char *name)
 
     /* The command may replace the whole state, so nothing of it is used afterwards. */
     const char *back = way_back(visit, account);
-    const char *gamertag = account ? gamertag_of(visit, account->gamer) : "";
     if (visit->out.failed) return STATUS_FAILED;
     problem = carry_out(visit, &request);
-    if (!problem && action->erases) return wipe_erased(visit, gamertag);
+    if (!problem && action->erases) return wipe_erased(visit);
     if (!problem) {
         error_format(&visit->session->notice, PLAYLOG_OK, "%s", request.done);
         return redirect(visit, back);

@@ -388,6 +388,18 @@ Test(served_restore, forget_cleans_the_stores_that_were_replaced)
     cr_expect_not_null(file_holding(DATABASE "-replaced-by-hand", erased.id));
 }
 
+Test(served_restore, forget_cleans_a_replaced_store_that_has_only_a_former_gamertag)
+{
+    struct player erased = new_player("Quillfeather");
+    back_up("backup");
+    restore("backup");
+    admin("rename", "Quillfeather", "Inkwhistle");
+    cr_assert_not_null(file_holding(DATABASE "-replaced-1", erased.id));
+    server_tool("forget", "Inkwhistle", "--yes");
+    cr_expect_null(file_holding(DATABASE "-replaced-1", erased.id));
+    cr_expect_null(file_holding(DATABASE "-replaced-1", "Quillfeather"));
+}
+
 Test(served_restore, an_audit_says_that_the_ratings_of_a_banned_account_do_not_rank)
 {
     struct player ann = new_player("Ann");
