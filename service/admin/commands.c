@@ -72,7 +72,8 @@ static enum wire_code with_input(struct admin_plan *plan)
 
 static enum wire_code with_token(struct admin_plan *plan)
 {
-    struct span token = read_input();
+    static char room[PROTOCOL_MESSAGE_SIZE_MAX];
+    struct span token = read_first_line(room, sizeof room);
     REQUIRE(plan_add(plan, NULL, span_of("{}")));
     put_bytes(&plan_last(plan)->bytes, token.data, token.size);
     return plan_last(plan)->bytes.failed ? CODE_INTERNAL_ERROR : CODE_OK;

@@ -38,6 +38,8 @@ Test(service_id_tokens, a_subject_has_one_account_and_a_token_works_once)
 {
     const char *token = token_for("store:765");
     expect_text(admin_fed(token, "check-token", GAME), "store:765");
+    expect_text(admin_fed(text("%s\n", token), "check-token", GAME), "store:765");
+    expect_text(admin_fed(text("\ufeff%s\r\n", token), "check-token", GAME), "store:765");
     refused("NOT_FOUND", &stranger, "playlog.redeemToken", "%s", vouching(token, NULL));
     const char *attempt = vouching(token, "Wren");
     struct player made = player_of(ok(&stranger, "playlog.redeemToken", "%s", attempt));
