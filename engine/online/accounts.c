@@ -362,7 +362,12 @@ void online_sign_out(struct online *online, uint32_t seat)
 
 static void record_refusal(struct online *online, const struct response *response, uint32_t player)
 {
-    struct remote_name name = account_name(online, response);
+    /* The player knows the account by its latest gamertag, but a refusal adds no name to the store.
+     */
+    struct remote_name name =
+        remote_name_of(span_of(response->gamertag), span_of(response->account_key));
+    if (!names_find(&online->session->stored.gamers, span_of(name.text)))
+        name = account_name(online, response);
     struct input input = {.event.type = EVENT_sign_in_refusal, .gamertag = span_of(name.text)};
     keep_ban(online, response);
     input.event.sign_in_refusal = (struct sign_in_refusal_event){

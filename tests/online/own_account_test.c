@@ -221,6 +221,17 @@ Test(own_account, a_ban_that_ends_does_not_strand_the_player)
     player_close(&wren);
 }
 
+Test(own_account, a_refusal_names_the_account_by_its_latest_gamertag)
+{
+    struct player wren = {.machine = "one"};
+    sign_up(&wren, "Wren");
+    MUST(&wren, playlog_set_gamertag, "Moss");
+    player_close(&wren);
+    admin("ban", "Moss");
+    come_back(&wren, "refused Moss as 0 banned;");
+    player_close(&wren);
+}
+
 Test(own_account, a_second_machine_comes_in_by_a_code_and_can_be_sent_away)
 {
     struct player first = {.machine = "one"};
