@@ -218,9 +218,18 @@ static void put_entry(struct visit *visit, const struct player_history *history,
     row_end(visit);
 }
 
-static bool is_shown(const struct event *event, enum timeline_topic wanted)
+/* A restore carries a former gamertag over as two swaps of the name in a row. */
+static bool is_second_swap(const struct logged_event *before, const struct logged_event *it)
 {
-    enum timeline_topic topic = topic_of(event);
+    return it->event.type == EVENT_former_gamertag && before->event.type == EVENT_former_gamertag &&
+           it->position == before->position + 1 &&
+           it->event.former_gamertag.holder == before->event.former_gamertag.holder;
+}
+
+static bool is_shown(const struct logged_event *events, uint32_t place, enum timeline_topic wanted)
+{
+    if (place > 0 && is_second_swap(&events[place - 1], &events[place])) return false;
+    enum timeline_topic topic = topic_of(&events[place].event);
     return topic != TIMELINE_NONE && (wanted == TIMELINE_ALL || topic == wanted);
 }
 
@@ -230,7 +239,7 @@ static void put_entries(struct visit *visit, const struct player_history *histor
     const struct logged_event *events = history->events.all.items;
     uint32_t total = 0;
     for (uint32_t i = 0; i < history->events.all.count; i++)
-        total += is_shown(&events[i].event, topic);
+        total += is_shown(events, i, topic);
     struct paging paging = paging_of(visit, total);
     card_begin(visit, "timeline", "As the server received it, in UTC",
                count_of(visit, total, "event"));
@@ -241,7 +250,7 @@ static void put_entries(struct visit *visit, const struct player_history *histor
     if (total == 0) put_empty(visit, "There is nothing of this kind.");
     for (uint32_t i = history->events.all.count, place = 0, last_day = 0;
          i > 0 && place < paging.end; i--) {
-        if (!is_shown(&events[i - 1].event, topic) || place++ < paging.first) continue;
+        if (!is_shown(events, i - 1, topic) || place++ < paging.first) continue;
         uint32_t day = day_of(player_history_event(history, &events[i - 1]).time);
         if (day != last_day) put_markup(&visit->out, "<h3>%s</h3>", day_text(visit, day));
         last_day = day;

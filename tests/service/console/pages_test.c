@@ -2,6 +2,8 @@
 #include "engine/text/text.h"
 #include "events/util/calendar.h"
 #include "io/system.h"
+#include "tests/recovery/search.h"
+#include "tests/replay/tool.h"
 #include "tests/service/console/given.h"
 
 #include <sys/resource.h>
@@ -307,6 +309,38 @@ Test(console_pages, forgetting_leaves_nothing_in_the_pages_or_the_store)
     act("reason=Quillon+asked&confirm=Quillon", "%s", forget);
     expect_no_trace(id, THEIR_WORDS);
     expect_contains(page_text(&mira, "/log"), "mira erased");
+}
+
+static void restore_backup(void)
+{
+    server_stop();
+    tool_output("restore", "backup", "--store", DATABASE);
+    console_start(NULL);
+    mira = web_sign_in((struct visitor){0}, "mira");
+}
+
+Test(console_pages, forgetting_cleans_a_replaced_store_that_has_only_a_former_gamertag)
+{
+    struct player erased = new_player("Quillon");
+    int id = player_number(&mira, &erased);
+    server_tool("backup", "-o", "backup");
+    restore_backup();
+    act("gamertag=Robin&reason=rude", "/do/rename?id=%d", id);
+    cr_assert_not_null(file_holding(DATABASE "-replaced-1", "Quillon"));
+    act("reason=they+asked&confirm=Robin", "/do/forget?id=%d", id);
+    cr_expect_null(file_holding(DATABASE "-replaced-1", "Quillon"));
+}
+
+Test(console_pages, a_rename_that_a_restore_has_carried_over_shows_once)
+{
+    server_tool("backup", "-o", "backup");
+    wren = new_player("Wren");
+    admin("rename", "Wren", "Robin");
+    restore_backup();
+    const char *page = page_text(&mira, "/player/timeline?id=%d", player_number(&mira, &wren));
+    const char *first = strstr(page, "Gave up the gamertag Wren");
+    cr_assert_not_null(first);
+    expect_lacks(first + 1, "Gave up the gamertag");
 }
 
 Test(console_pages, the_tools_forget_shows_on_the_very_next_page)
