@@ -144,6 +144,12 @@ void online_manage_account(struct online *online, uint32_t seat, enum service_ca
         request_export_page(online, request);
         return;
     }
+    /* A server refuses this during its own matches, but knows nothing of one on a LAN. */
+    if (kind == CALL_SET_GAMERTAG && session_networked_match(online->session).size > 0 &&
+        match_member_of(online->session, seat)) {
+        request_withhold(online, request_add(online, request), PLAYLOG_INVALID_OPERATION);
+        return;
+    }
     struct text_argument arguments[ARGUMENTS_MAX + 1] = {0};
     for (size_t count = 0; pairs[0]; pairs += 2) {
         assert(count < ARGUMENTS_MAX);

@@ -90,6 +90,18 @@ static void report_voice(struct online *online, uint32_t player)
     connection_set_voice(online->connection, player, has_voice ? account->handle : 0);
 }
 
+/* A block list has gamertags, and whoever joins may have changed theirs since it was read. */
+static void recheck_blocks(struct online *online, struct account_state *account)
+{
+    const struct session *session = online->session;
+    if (!session_has_voice(session) || session->voice->policy.remote == 0 ||
+        account->members_seen == session->matches->members.count)
+        return;
+    account->members_seen = session->matches->members.count;
+    if (remote_latest(session, account->seat, CALL_GET_BLOCKED)->rows.bytes.size > 0)
+        list_expedite(online, account->seat, CALL_GET_BLOCKED);
+}
+
 static void poll_all(struct online *online)
 {
     online->next_poll_ns = INT64_MAX;
@@ -99,6 +111,7 @@ static void poll_all(struct online *online)
         if (account->seat == 0) continue;
         machine_clock_record(online);
         outbox_send_due(online, account);
+        recheck_blocks(online, account);
         lists_poll(online, account);
         avatar_sync_poll(online, account);
         uploads_send_due(online, account);

@@ -44,6 +44,7 @@ struct account_state {
         bool is_sending;
         int64_t resumes_ns;
     } presence;
+    uint32_t members_seen; /* The session had had so many when the block list was last asked for. */
     struct message_texts texts;
     char username[PROTOCOL_IDENTIFIER_SIZE_MAX + 1]; /* It is from the latest CALL_GET_ACCOUNT. */
     struct avatar_sync avatar;

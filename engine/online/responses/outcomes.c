@@ -166,6 +166,9 @@ void online_explain(const struct online *online, enum service_call kind, playlog
     else if (code != CODE_OK)
         error_format(error, result, "the server refused %s with %s: %s", what,
                      wire_code_words.words[code], meaning_of_refusal(kind, result, code));
+    else if (kind == CALL_SET_GAMERTAG && result == PLAYLOG_INVALID_OPERATION)
+        error_format(error, result, "%s failed: %s", what,
+                     meaning_for_account(kind, CODE_INVALID_STATE));
     else
         error_format(error, result, "%s failed: %s", what,
                      failure && failure->result == result ? failure->message : meaning_of(result));

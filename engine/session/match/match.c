@@ -79,6 +79,9 @@ const struct member *session_member(const struct session *session, playlog_membe
 
 struct span member_gamertag(const struct session *session, const struct member *member)
 {
+    /* The store keeps to an account's first gamertag. */
+    const struct seat *seat = session_seat(session, member->seat);
+    if (seat && seat->kind == SEAT_ACCOUNT) return span_of(seat->gamertag);
     return shown_gamertag(names_get(&session->gamertags, member->name_id));
 }
 
