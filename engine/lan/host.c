@@ -26,9 +26,14 @@ void host_handle_message(struct lan *lan, const struct machine_id *machine, stru
     lan->is_unrecorded |= lan->directory.revision != revision;
 }
 
-void host_lose_machine(struct lan *lan, const struct machine_id *machine)
+void host_lose_machine(struct lan *lan, const struct machine_id *machine, enum lan_event_kind how)
 {
     if (!directory_members_on(&lan->directory, machine)) return;
+    /* The others go on under a successor, and two hosts must not answer for one match. */
+    if (lan->directory.listing.settings.migrates && lan_is_cut_off(lan, how)) {
+        lan->loss = PLAYLOG_NETWORK;
+        return;
+    }
     directory_drop(&lan->directory, machine);
     lan->is_unrecorded = true;
 }

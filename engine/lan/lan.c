@@ -66,6 +66,13 @@ struct lan_party lan_party_of(struct lan *lan, struct wire_id match, uint32_t ow
     return party;
 }
 
+bool lan_is_cut_off(const struct lan *lan, enum lan_event_kind how)
+{
+    struct machine_id others[PLAYLOG_MEMBERS_MAX];
+    return how == LAN_ALL_SILENT &&
+           directory_other_machines(&lan->directory, &lan->own, others) > 1;
+}
+
 static bool enters_match(const struct lan *lan)
 {
     return lan->answer.outcome == PLAYLOG_OK && lan->answer.request != CALL_FIND_MATCHES;
@@ -144,7 +151,7 @@ static void handle_machine_event(struct lan *lan, const struct lan_event *event)
     if (lan_is_hosting(lan) && event->kind == LAN_MESSAGE)
         host_handle_message(lan, &event->machine, event->bytes);
     else if (lan_is_hosting(lan))
-        host_lose_machine(lan, &event->machine);
+        host_lose_machine(lan, &event->machine, event->kind);
     else if (is_from_host && event->kind == LAN_MESSAGE)
         member_handle_message(lan, event->bytes);
     else if (is_from_host)

@@ -50,17 +50,12 @@ void member_handle_message(struct lan *lan, struct span message)
     if (kind == DIRECTORY_EJECTION) lose(lan, PLAYLOG_REMOVED_BY_HOST);
 }
 
-/*
- * Every machine applies the same rule to the same directory, and so needs no election. One that
- * hears none of several others is taken to be the one that has lost the network.
- */
+/* Every machine applies the same rule to the same directory, and so needs no election. */
 void member_lose_host(struct lan *lan, enum lan_event_kind how)
 {
-    struct machine_id others[PLAYLOG_MEMBERS_MAX];
     struct machine_id host = *directory_host(&lan->directory);
-    bool is_cut_off =
-        how == LAN_ALL_SILENT && directory_other_machines(&lan->directory, &lan->own, others) > 1;
-    if (lan->stage == LAN_JOINING || is_cut_off || !directory_drop(&lan->directory, &host)) {
+    if (lan->stage == LAN_JOINING || lan_is_cut_off(lan, how) ||
+        !directory_drop(&lan->directory, &host)) {
         lose(lan, how == LAN_LEFT ? PLAYLOG_NOT_FOUND : PLAYLOG_NETWORK);
         return;
     }

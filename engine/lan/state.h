@@ -68,6 +68,9 @@ lan_handler lan_handle_event;
 struct lan_party lan_party_of(struct lan *lan, struct wire_id match, uint32_t owner,
                               uint32_t players);
 
+/* One that hears none of several others is taken to be the one that has lost the network. */
+bool lan_is_cut_off(const struct lan *lan, enum lan_event_kind how);
+
 /* Gives the request its outcome. A failure has been explained in `failure`. */
 void lan_settle(struct lan *lan, playlog_result outcome);
 
@@ -89,7 +92,7 @@ void member_poll(struct lan *lan);
 
 /* These take a message from a machine, and the news that it is gone. */
 void host_handle_message(struct lan *lan, const struct machine_id *machine, struct span message);
-void host_lose_machine(struct lan *lan, const struct machine_id *machine);
+void host_lose_machine(struct lan *lan, const struct machine_id *machine, enum lan_event_kind how);
 
 /* Starts hosting a match whose host is gone. */
 void host_take_over(struct lan *lan);

@@ -76,6 +76,20 @@ Test(lan_computers,
     network_stop();
 }
 
+Test(lan_computers, a_host_that_is_cut_off_gives_the_match_up_to_its_successor)
+{
+    network_start(2, (struct network_conditions){.delay_ms = 1});
+    network_enter(0);
+    struct game *pell = lan_host("Pell", LAN_OPTIONS(.allow_host_migration = true));
+    joiner_on(1, "Ivo");
+    struct game *wren = joiner_on(1, "Wren");
+    network_cut(0, 1);
+    await_on_lan(strstr(pell->heard, "closed NETWORK;"));
+    await_roster_on_lan(wren, "lobby;Ivo host;Wren;");
+    lan_close_all();
+    network_stop();
+}
+
 Test(lan_computers, a_newcomer_stays_if_the_host_leaves_before_it_has_connected_to_the_successor)
 {
     network_start(3, (struct network_conditions){.delay_ms = 1});
