@@ -313,6 +313,27 @@ Test(online_gallery, voice)
     game_close(&game);
 }
 
+Test(online_gallery, voice_that_waits_for_the_server_does_not_look_like_a_block)
+{
+    const char *members[] = {"Pell", "Ada"};
+    setenv("CNA_VOICE", "0", 1);
+    open_online("voice-outage");
+    fake_account(&game, "Pell");
+    assert_ok(playlog_enable_voice(game.client, true));
+    assert_ok(playlog_begin_create_match(game.client, MATCH_OPTIONS(.kind = PLAYLOG_MATCH_PLAYER),
+                                         NULL, NULL, NULL));
+    fake_members(members, COUNT_OF(members));
+    fake_answer(&game, CALL_CREATE_MATCH, PLAYLOG_OK);
+    fake_input(&game, (struct event){.type = EVENT_reach});
+    pass_over_toasts();
+    show(PLAYLOG_PAGE_VOICE, "e");
+    shoot("waiting");
+    fake_friend("Ada", 0, PLAYLOG_PRESENCE_NONE, "");
+    fake_list(&game, CALL_GET_BLOCKED);
+    shoot("blocked");
+    game_close(&game);
+}
+
 static void shoot_outcome(playlog_report_state state, playlog_result cause)
 {
     struct event outcome = {.type = EVENT_report_outcome};

@@ -22,6 +22,14 @@ bool voice_may_mute(struct owner owner, playlog_member member)
     return voice_validate(owner.viewer->session, &mute).result == PLAYLOG_OK;
 }
 
+bool voice_awaits_server(struct owner owner)
+{
+    const struct session *session = owner.viewer->session;
+    if (owner.seat->kind == SEAT_PROFILE || session->remote->is_reachable) return false;
+    uint32_t account = owner.seat->kind == SEAT_GUEST ? owner.seat->sponsor : owner_gamer(owner);
+    return !remote_latest(session, account, CALL_GET_BLOCKED)->has_succeeded;
+}
+
 void voice_announce_microphones(struct session *session)
 {
     for (uint32_t player = 0; player < PLAYLOG_PLAYERS_MAX; player++) {

@@ -25,12 +25,13 @@ struct voice_look {
     color tint;
 };
 
-static struct voice_look look_of(const struct ui *ui, uint32_t flags)
+static struct voice_look look_of(const struct ui *ui, struct owner owner, uint32_t flags)
 {
     if (flags & PLAYLOG_VOICE_MUTED)
         return (struct voice_look){PHRASE_muted, ICON_MUTED, COLOR_BAD};
     if (flags & PLAYLOG_VOICE_BLOCKED)
-        return (struct voice_look){PHRASE_blocked, ICON_LOCK, COLOR_FAINT};
+        return (struct voice_look){voice_awaits_server(owner) ? PHRASE_waiting : PHRASE_blocked,
+                                   ICON_LOCK, COLOR_FAINT};
     if (flags & PLAYLOG_VOICE_TALKING)
         return (struct voice_look){PHRASE_talking, ICON_SOUND, COLOR_GOOD};
     if (flags & PLAYLOG_VOICE_PRESENT)
@@ -45,7 +46,7 @@ static void draw_member(struct ui *ui, struct box box, struct box picture, struc
     const struct member *member = session_member(session, number);
     const struct seat *seat = session_seat(session, member->seat);
     struct span gamertag = member_gamertag(session, member);
-    struct voice_look look = look_of(ui, member_voice(session, owner_gamer(owner), number));
+    struct voice_look look = look_of(ui, owner, member_voice(session, owner_gamer(owner), number));
     if (seat)
         draw_seat_face(ui, picture, seat);
     else
