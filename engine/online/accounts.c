@@ -105,7 +105,7 @@ void account_follow_gamertag(struct online *online, const struct account_state *
                              struct span gamertag, bool is_new)
 {
     const struct seat *seat = session_seat(online->session, account->seat);
-    if (span_equal(span_of(seat->gamertag), gamertag)) return;
+    if (!seat || span_equal(span_of(seat->gamertag), gamertag)) return;
     /* The store gets the account's new name too, so that the tool and an erasure know it. */
     struct span first = seat_name(online->session, seat);
     struct span key = {first.data + first.size - ACCOUNT_KEY_DIGITS, ACCOUNT_KEY_DIGITS};

@@ -1,6 +1,5 @@
 #include "engine/recovery/compact.h"
 
-#include "engine/corrections/forget.h"
 #include "engine/history/history.h"
 
 static playlog_result pack_all(struct log *log, uint64_t *packed_events, playlog_error *error)
@@ -27,14 +26,14 @@ static playlog_result renew_snapshot(struct log *log, uint64_t *position, playlo
     return result;
 }
 
-playlog_result compact_store(struct log *log, struct compaction *compaction, playlog_error *error)
+playlog_result compact_store(struct log *log, struct erasures erasures,
+                             struct compaction *compaction, playlog_error *error)
 {
     *compaction = (struct compaction){0};
     /* This reads every commit, so no stale copy is wiped that salvage might yet need. */
     TRY(renew_snapshot(log, &compaction->snapshot_position, error));
     TRY(pack_all(log, &compaction->packed_events, error));
 
-    struct erasures erasures = {0};
     TRY(finish_erasures(log, &erasures, error));
     if (!erasures.has_deleted_snapshots) return PLAYLOG_OK;
     return renew_snapshot(log, &compaction->snapshot_position, error);

@@ -6,6 +6,7 @@
 #include "engine/recovery/compact.h"
 #include "engine/recovery/salvage.h"
 #include "replay/store/writing.h"
+#include "service/corrections/copies.h"
 #include "service/restore/restore.h"
 
 #include <inttypes.h>
@@ -274,6 +275,20 @@ playlog_result command_restore(const struct invocation *call, playlog_error *err
     return result;
 }
 
+/* A player's deletion may be unfinished, and its name is the only way to find them in a copy. */
+static playlog_result compact(struct log *log, struct compaction *done, playlog_error *error)
+{
+    bool is_served = false;
+    playlog_error copy_problem = {0};
+    struct served_copies copies = {log, &copy_problem};
+    struct erasures erasures = {0};
+    TRY(history_is_served(log, &is_served, error));
+    if (is_served) erasures_include_copies(&erasures, &copies);
+    TRY(compact_store(log, erasures, done, error));
+    if (copy_problem.result != PLAYLOG_OK) *error = copy_problem;
+    return copy_problem.result;
+}
+
 playlog_result command_compact(const struct invocation *call, playlog_error *error)
 {
     struct locations locations;
@@ -281,7 +296,7 @@ playlog_result command_compact(const struct invocation *call, playlog_error *err
     struct compaction done;
     TRY(store_locate(&call->options, &locations, error));
     TRY(log_open(locations.store.text, LOG_EXISTING, &log, error));
-    playlog_result result = WITH_PROGRESS("Compacting", compact_store(log, &done, error));
+    playlog_result result = WITH_PROGRESS("Compacting", compact(log, &done, error));
     log_close(log);
     TRY(result);
 

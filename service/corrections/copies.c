@@ -181,28 +181,27 @@ playlog_result forget_in_copies(const struct locations *locations, bool is_serve
     return job.failure.result;
 }
 
-struct served_copies {
-    const struct locations *locations;
-    playlog_error *problem;
-};
-
 static void clean_copies_of_name(void *context, const char *gamertag)
 {
     const struct served_copies *copies = context;
+    struct locations locations = {0};
     playlog_error cause = {0};
-    if (forget_in_copies(copies->locations, true, gamertag, &(bool){false}, NULL, &cause) !=
-        PLAYLOG_OK)
+    if (path_format(&locations.store, &cause, "%s", log_directory(copies->log)) != PLAYLOG_OK ||
+        forget_in_copies(&locations, true, gamertag, &(bool){false}, NULL, &cause) != PLAYLOG_OK)
         *copies->problem = cause;
+}
+
+void erasures_include_copies(struct erasures *erasures, struct served_copies *copies)
+{
+    erasures->before_removal = clean_copies_of_name;
+    erasures->context = copies;
 }
 
 playlog_result finish_erasures_and_copies(struct log *log, struct erasures *erasures,
                                           playlog_error *copy_problem, playlog_error *error)
 {
-    struct locations locations = {0};
-    TRY(path_format(&locations.store, error, "%s", log_directory(log)));
-    struct served_copies copies = {&locations, copy_problem};
-    erasures->before_removal = clean_copies_of_name;
-    erasures->context = &copies;
+    struct served_copies copies = {log, copy_problem};
+    erasures_include_copies(erasures, &copies);
     playlog_result result = finish_erasures(log, erasures, error);
     erasures->before_removal = NULL;
     erasures->context = NULL;

@@ -18,11 +18,15 @@ playlog_result forget_in_copies(const struct locations *locations, bool is_serve
                                 const char *gamertag, bool *was_known,
                                 void (*warn)(const char *failure), playlog_error *error);
 
-/*
- * Finishes the erasures in a server's store, and cleans its copies of each name that goes, as a
- * copy may know an account by a former gamertag alone. A copy that fails is noted in
- * `copy_problem`.
- */
+struct served_copies {
+    const struct log *log;  /* The copies are beside this server's store. */
+    playlog_error *problem; /* A copy that fails is noted here. */
+};
+
+/* Has erasures clean the copies of each name that goes, as one may know only a former gamertag. */
+void erasures_include_copies(struct erasures *erasures, struct served_copies *copies);
+
+/* Finishes the erasures in a server's store in that way. */
 playlog_result finish_erasures_and_copies(struct log *log, struct erasures *erasures,
                                           playlog_error *copy_problem, playlog_error *error);
 

@@ -87,7 +87,7 @@ static playlog_result compact_copy(struct restore_job *job)
     struct log *log = NULL;
     struct compaction done;
     TRY(log_open(job->copy.text, LOG_EXISTING, &log, job->error));
-    playlog_result result = compact_store(log, &done, job->error);
+    playlog_result result = compact_store(log, (struct erasures){0}, &done, job->error);
     log_close(log);
     return result;
 }

@@ -98,7 +98,7 @@ static void tidy(void)
     award(client, "Zebediah", "first");
     require(playlog_mark(client, "Zebediah") == PLAYLOG_OK, "cannot mark"); /* It is redacted. */
     require_ok(log_open(STORE, LOG_EXISTING, &log, &error));
-    require_ok(compact_store(log, &compaction, &error));
+    require_ok(compact_store(log, (struct erasures){0}, &compaction, &error));
     require(compaction.packed_events > 0 && compaction.snapshot_position > 0, "compact was idle");
     award(client, "Ash", "first");
     close_session(client);

@@ -121,7 +121,7 @@ static int64_t tidy_beside_game(void)
 
         struct compaction compaction;
         struct verification copied;
-        require_ok(compact_store(log, &compaction, &error));
+        require_ok(compact_store(log, (struct erasures){0}, &compaction, &error));
         require_ok(backup_store(log, "backup", &copied, &error));
         int64_t backed_up = points_in("backup", NULL);
         require(backed_up >= points, "the backup lacks ratings");

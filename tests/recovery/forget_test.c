@@ -32,7 +32,7 @@ static void compact(struct compaction *done)
 {
     struct log *log = NULL;
     assert_done(log_open("store", LOG_EXISTING, &log, &error));
-    assert_done(compact_store(log, done, &error));
+    assert_done(compact_store(log, (struct erasures){0}, done, &error));
     log_close(log);
 }
 

@@ -40,7 +40,7 @@ static playlog_result compact(const char *store)
     struct log *log = NULL;
     struct compaction done;
     TRY(log_open(store, LOG_EXISTING, &log, &error));
-    playlog_result result = compact_store(log, &done, &error);
+    playlog_result result = compact_store(log, (struct erasures){0}, &done, &error);
     log_close(log);
     return result;
 }

@@ -28,7 +28,7 @@ static void compact(void)
     struct log *log = NULL;
     struct compaction done;
     assert_done(log_open("store", LOG_EXISTING, &log, &error));
-    assert_done(compact_store(log, &done, &error));
+    assert_done(compact_store(log, (struct erasures){0}, &done, &error));
     log_close(log);
 }
 
@@ -87,7 +87,7 @@ Test(maintenance, a_damaged_store_is_neither_backed_up_nor_compacted)
     assert_result(back_up("backup"), PLAYLOG_DAMAGED);
     cr_assert_eq(file_status("backup/data.mdb").kind, FILE_MISSING);
     assert_done(log_open("store", LOG_EXISTING, &log, &error));
-    assert_result(compact_store(log, &done, &error), PLAYLOG_DAMAGED);
+    assert_result(compact_store(log, (struct erasures){0}, &done, &error), PLAYLOG_DAMAGED);
     log_close(log);
     struct buffer after = read_data("store");
     cr_assert(span_equal(buffer_span(&content), buffer_span(&after)));

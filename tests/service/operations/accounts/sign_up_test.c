@@ -250,3 +250,20 @@ Test(service_sign_up, a_deletion_is_finished_after_a_crash_and_in_a_replaced_sto
     cr_expect_null(file_holding(DATABASE, owner.id));
     cr_expect_null(file_holding(DATABASE "-replaced-1", "Quillfeather"));
 }
+
+Test(service_sign_up, compacting_finishes_a_deletion_in_a_replaced_store_too)
+{
+    server_tool("backup", "-o", "backup");
+    struct player early = signed_up(1, "Earlybird");
+    struct player owner = signed_up(2, "Quillfeather");
+    server_stop();
+    tool_output("restore", "backup", "--store", DATABASE);
+    server_restart();
+    /* The first deletion keeps the server's own eraser from the second. */
+    ok(&early, "playlog.deleteAccount", "{}");
+    ok(&owner, "playlog.deleteAccount", "{}");
+    server_kill();
+    tool_output("compact", "--store", DATABASE);
+    cr_expect_null(file_holding(DATABASE, "Quillfeather"));
+    cr_expect_null(file_holding(DATABASE "-replaced-1", "Quillfeather"));
+}
