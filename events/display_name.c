@@ -101,7 +101,7 @@ static void put_stem_and_digits(struct buffer *out, struct span name, uint32_t a
 struct derived_gamertag gamertag_derive(struct span name, uint32_t attempt)
 {
     struct derived_gamertag gamertag = {{0}};
-    struct buffer text = {.data = gamertag.text, .capacity = sizeof gamertag.text};
+    struct buffer text = buffer_over(gamertag.text, sizeof gamertag.text);
     if (attempt == 0 && is_profile_name(name))
         put_plain(&text, name, PLAYLOG_PROFILE_NAME_MAX);
     else

@@ -3,7 +3,7 @@
 struct remote_name remote_name_of(struct span gamertag, struct span key)
 {
     struct remote_name name = {{0}};
-    struct buffer text = {.data = name.text, .capacity = sizeof name.text};
+    struct buffer text = buffer_over(name.text, sizeof name.text);
     put_bytes(&text, gamertag.data,
               gamertag.size < SHOWN_GAMERTAG_MAX ? gamertag.size : SHOWN_GAMERTAG_MAX);
     put_byte(&text, '@');

@@ -104,7 +104,7 @@ const struct outbox_entry *outbox_add(struct outbox *outbox, struct outbox_entry
     char *kept = array_reserve(&queue->entries, 1) ? malloc(entry.key.size + 1 + body.size) : NULL;
     if (!kept) return NULL;
 
-    struct buffer copy = {.data = kept, .capacity = entry.key.size + 1 + body.size};
+    struct buffer copy = buffer_over(kept, entry.key.size + 1 + body.size);
     put_bytes(&copy, entry.key.data, entry.key.size);
     put_byte(&copy, 0);
     put_bytes(&copy, body.data, body.size);

@@ -9,7 +9,7 @@ static void tell(struct lan *lan, const struct machine_id *machine, enum directo
                  playlog_result result)
 {
     char bytes[2 * VARINT_SIZE_MAX];
-    struct buffer message = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer message = buffer_over(bytes, sizeof bytes);
     put_varint(&message, kind);
     put_varint(&message, result);
     lan->link->send(lan->link, machine, SEND_MESSAGE, buffer_span(&message));
@@ -49,7 +49,7 @@ playlog_result host_publish(struct lan *lan, playlog_error *error)
     struct machine_id machines[PLAYLOG_MEMBERS_MAX];
     uint32_t count = directory_other_machines(&lan->directory, &lan->own, machines);
     char bytes[DIRECTORY_MESSAGE_MAX];
-    struct buffer out = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer out = buffer_over(bytes, sizeof bytes);
     put_lan_listing(&out, &lan->directory.listing);
     playlog_result result = lan->link->host(lan->link, machines, count, buffer_span(&out), error);
 

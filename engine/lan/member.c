@@ -72,7 +72,7 @@ void member_lose_host(struct lan *lan, enum lan_event_kind how)
 static void ask_to_add(struct lan *lan, uint32_t players)
 {
     char bytes[DIRECTORY_MESSAGE_MAX];
-    struct buffer message = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer message = buffer_over(bytes, sizeof bytes);
     struct lan_party party = lan_party_of(lan, lan->directory.listing.id, 0, players);
     put_varint(&message, DIRECTORY_JOIN);
     put_lan_party(&message, &party);

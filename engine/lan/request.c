@@ -140,7 +140,7 @@ static void connect_to(struct lan *lan, const struct lan_event *found)
         return;
     }
     char bytes[DIRECTORY_MESSAGE_MAX];
-    struct buffer message = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer message = buffer_over(bytes, sizeof bytes);
     put_varint(&message, DIRECTORY_JOIN);
     put_lan_party(&message, &lan->party);
     lan->link->connect(lan->link, found, buffer_span(&message));

@@ -117,7 +117,7 @@ static bool put_in_channel(struct channel *channel, playlog_delivery delivery, s
 {
     if (delivery == PLAYLOG_RELIABLE) return channel_put(channel, head, body);
     char bytes[3 * VARINT_SIZE_MAX];
-    struct buffer longer_head = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer longer_head = buffer_over(bytes, sizeof bytes);
     if (delivery == PLAYLOG_IN_ORDER) {
         put_byte(&longer_head, MESSAGE_IN_ORDER);
         put_varint(&longer_head, channel_bytes_put(channel));
@@ -161,7 +161,7 @@ static bool tell(struct match_client *client, struct peer *peer, enum message_ki
                  uint32_t value)
 {
     char bytes[2 * VARINT_SIZE_MAX];
-    struct buffer message = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer message = buffer_over(bytes, sizeof bytes);
     put_byte(&message, (uint8_t)kind);
     put_varint(&message, value);
     bool may_be_lost = kind == MESSAGE_PING || kind == MESSAGE_PONG;

@@ -72,7 +72,7 @@ playlog_result named_profiles_check_unique(const struct named_profiles *found, s
 {
     if (found->count < 2) return PLAYLOG_OK;
     char room[PLAYLOG_PROFILES_MAX * (PLAYLOG_PROFILE_NAME_MAX + sizeof ", \"\"")];
-    struct buffer list = {.data = room, .capacity = sizeof room};
+    struct buffer list = buffer_over(room, sizeof room);
     for (uint32_t i = 0; i < found->count; i++) {
         if (i > 0) put_text(&list, ", ");
         put_text(&list, json_quote(found->gamertags[i]).text);

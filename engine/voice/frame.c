@@ -8,7 +8,7 @@ _Static_assert(SPEECH_HEAD_SIZE + SPEECH_SIZE_MAX == VOICE_FRAME_MAX, "speech fi
 
 struct span voice_frame_encode(const struct voice_frame *frame, char room[VOICE_FRAME_MAX])
 {
-    struct buffer out = {.data = room, .capacity = VOICE_FRAME_MAX};
+    struct buffer out = buffer_over(room, VOICE_FRAME_MAX);
     put_byte(&out, (uint8_t)frame->kind);
     put_fixed(&out, frame->talkers, sizeof frame->talkers);
     if (frame->kind == FRAME_PRESENCE) return buffer_span(&out);

@@ -117,7 +117,7 @@ bool buffer_grow(struct buffer *buffer, size_t extra)
 {
     char *data = NULL;
     size_t capacity = (size_t)next_capacity(buffer->capacity, 1);
-    if (extra <= SIZE_MAX / 4 && buffer->size <= SIZE_MAX / 4) {
+    if (!buffer->is_fixed && extra <= SIZE_MAX / 4 && buffer->size <= SIZE_MAX / 4) {
         if (capacity < buffer->size + extra) capacity = buffer->size + extra;
         data = realloc(buffer->data, capacity);
     }

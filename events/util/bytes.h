@@ -75,7 +75,15 @@ struct buffer {
     size_t size;
     size_t capacity;
     bool failed;
+    bool is_fixed;
 };
+
+/* Returns a buffer that writes into the caller's bytes, and fails past their end. Do not free it.
+ */
+static inline struct buffer buffer_over(char *room, size_t size)
+{
+    return (struct buffer){.data = room, .capacity = size, .is_fixed = true};
+}
 
 bool buffer_grow(struct buffer *buffer, size_t extra);
 void buffer_free(struct buffer *buffer);

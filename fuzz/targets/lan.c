@@ -61,7 +61,7 @@ static void examine_envelope(struct span bytes)
 static struct responder sample_responder(void)
 {
     struct responder responder = {TITLE, .machine = machine_numbered(0)};
-    struct buffer listing = {.data = responder.listing, .capacity = sizeof responder.listing};
+    struct buffer listing = buffer_over(responder.listing, sizeof responder.listing);
     struct lan_directory directory = sample_directory();
     put_lan_listing(&listing, &directory.listing);
     responder.listing_size = listing.size;

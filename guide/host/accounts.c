@@ -132,7 +132,7 @@ static void save_codes(playlog_client *client)
 {
     const struct account_texts *texts = &client->host->account;
     char bytes[SHOWN_GAMERTAG_MAX + 2 + sizeof texts->codes];
-    struct buffer list = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer list = buffer_over(bytes, sizeof bytes);
     put_text(&list, host_screen(client)->system.selection.gamertag);
     put_text(&list, "\n\n");
     for (size_t i = 0; i < COUNT_OF(texts->codes); i++) {

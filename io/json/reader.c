@@ -246,7 +246,7 @@ static playlog_result parse_source(const char *source_name, struct json_options 
     if (scan.text.size <= JSON_SHORT_MAX) {
         scan.tokens.items = tokens;
         scan.tokens.capacity = COUNT_OF(tokens);
-        scan.masked = (struct buffer){.data = masked, .capacity = sizeof masked};
+        scan.masked = buffer_over(masked, sizeof masked);
     }
     playlog_result result = build_tree(&scan, document);
     memory_wipe(scan.masked.data, scan.masked.size);

@@ -20,7 +20,7 @@ _Static_assert(SECRET_SIZE == crypto_shorthash_KEYBYTES, "the secret is a key of
 struct discovery_packet query_encode(lan_title title, uint64_t echo)
 {
     struct discovery_packet query = {.size = QUERY_SIZE};
-    struct buffer out = {.data = query.bytes, .capacity = sizeof query.bytes};
+    struct buffer out = buffer_over(query.bytes, sizeof query.bytes);
     put_text(&out, QUERY_MAGIC);
     put_fixed(&out, title, 8);
     put_fixed(&out, echo, 8);
@@ -75,7 +75,7 @@ struct discovery_packet responder_answer(struct responder *responder, struct spa
                      SECOND_NS / ANSWERS_A_SECOND, ANSWER_BURST))
         return answer;
 
-    struct buffer out = {.data = answer.bytes, .capacity = sizeof answer.bytes};
+    struct buffer out = buffer_over(answer.bytes, sizeof answer.bytes);
     put_text(&out, ANSWER_MAGIC);
     put_fixed(&out, get_fixed(&reader, 8), 8);
     put_fixed(&out, responder->port, 2);

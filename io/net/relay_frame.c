@@ -73,7 +73,7 @@ struct span relay_multicast_encode(const struct relay_multicast *multicast,
 {
     assert(multicast->payload.size > 0 && multicast->payload.size <= RELAY_MULTICAST_PAYLOAD_MAX);
 
-    struct buffer out = {.data = room, .capacity = RELAY_FRAME_MAX};
+    struct buffer out = buffer_over(room, RELAY_FRAME_MAX);
     put_bytes(&out, multicast_preamble, RESERVED_AT);
     put_byte(&out, (uint8_t)multicast->to.count);
     put_bytes(&out, multicast->to.ids, multicast->to.count * sizeof multicast->to.ids[0]);

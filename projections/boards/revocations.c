@@ -14,7 +14,7 @@ static struct span encode_key(const struct rating_revocation_event *target,
                               struct revocation_key *key)
 {
     /* The key is large enough that this buffer never grows. */
-    struct buffer out = {.data = key->bytes, .capacity = sizeof key->bytes};
+    struct buffer out = buffer_over(key->bytes, sizeof key->bytes);
     struct session_id session = {{0}};
     struct reader given = reader_of(target->target_session);
     get_copy(&given, &session, sizeof session);

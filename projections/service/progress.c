@@ -73,7 +73,7 @@ static struct outcome submit_if_latest(struct state *title, const struct rated *
                                        enum board_season length, playlog_ticks now)
 {
     char bytes[1 + 4 + 4 + PLAYLOG_KEY_MAX];
-    struct buffer subject = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer subject = buffer_over(bytes, sizeof bytes);
     put_byte(&subject, 0); /* No stat's name begins so. */
     put_fixed(&subject, (uint32_t)rated->mode, 4);
     put_fixed(&subject, season_of_day(length, day_of(rated->time)), 4);

@@ -66,3 +66,14 @@ Test(names, that_are_staged_stay_hidden_until_revealed)
     cr_expect_eq(names_find(&names, numbered(text, 50)), 50);
     names_free(&names);
 }
+
+Test(buffer, one_over_the_callers_bytes_fails_past_their_end)
+{
+    char room[4];
+    struct buffer buffer = buffer_over(room, sizeof room);
+    put_text(&buffer, "four");
+    cr_expect_not(buffer.failed);
+    put_byte(&buffer, '!');
+    cr_expect(buffer.failed);
+    cr_expect(span_equal(buffer_span(&buffer), span_of("four")));
+}

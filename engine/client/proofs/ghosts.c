@@ -38,7 +38,7 @@ static playlog_result exchange(playlog_client *client, char *data, size_t size)
 static playlog_result exchange_file(playlog_client *client, struct buffer *file)
 {
     char head[sizeof(uint32_t)];
-    put_fixed(&(struct buffer){.data = head, .capacity = sizeof head}, file->size, sizeof head);
+    store_fixed(head, file->size, sizeof head);
     TRY(exchange(client, head, sizeof head));
     struct reader recorded = reader_of((struct span){head, sizeof head});
     size_t size = (size_t)get_fixed(&recorded, sizeof head);

@@ -21,7 +21,7 @@ void matches_free(struct matches *matches)
 struct encoded_properties properties_encode(uint32_t set, const int32_t *values)
 {
     struct encoded_properties encoded = {{0}, 0};
-    struct buffer out = {.data = encoded.bytes, .capacity = sizeof encoded.bytes};
+    struct buffer out = buffer_over(encoded.bytes, sizeof encoded.bytes);
     if (set & ALL_PROPERTIES) put_varint(&out, set & ALL_PROPERTIES);
     for (uint32_t i = 0; i < PLAYLOG_MATCH_PROPERTIES; i++) {
         if (set & bit_of(i)) put_signed(&out, values[i]);

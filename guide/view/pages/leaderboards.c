@@ -143,7 +143,7 @@ static struct span say_real(struct ui *ui, double real)
     if (real == 0 || (fabs(real) >= 0.01 && fabs(real) < 1e12))
         return say_formatted(ui, llround(100 * real), FORMAT_NUMBER, 2);
     char digits[40];
-    struct buffer text = {.data = digits, .capacity = sizeof digits};
+    struct buffer text = buffer_over(digits, sizeof digits);
     put_double_token(&text, real);
     return say_pattern(ui, span_of("{0}"), say_digits(ui, buffer_span(&text)));
 }

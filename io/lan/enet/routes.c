@@ -58,7 +58,7 @@ void route_connect(struct enet_link *link, struct route *route, uint32_t key)
 void route_send(const struct route *route, const struct envelope *envelope, uint32_t flags)
 {
     char bytes[ENVELOPE_SIZE_MAX];
-    struct buffer out = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer out = buffer_over(bytes, sizeof bytes);
     if (!route || !route->is_up || envelope->body.size > ENVELOPE_BODY_MAX) return;
     envelope_put(&out, envelope);
     /* Without that flag, ENet makes a packet reliable if it has to split it. */
@@ -102,7 +102,7 @@ static void tell_routes(struct enet_link *link, const struct route *to)
 {
     const struct mesh *mesh = &link->mesh;
     char bytes[PROTOCOL_MATCH_GAMERS_MAX * ROUTE_ENTRY_SIZE];
-    struct buffer entries = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer entries = buffer_over(bytes, sizeof bytes);
     for (const struct route *it = mesh->routes; it < mesh->routes + mesh->route_count; it++) {
         if (!it->is_member || it == to) continue;
         struct route_entry entry = {

@@ -25,7 +25,7 @@ void credential_set_account_key(struct credential *credential,
                                 const struct configuration *configuration)
 {
     char bytes[ENDPOINT_MAX + GAME_ID_MAX + PROTOCOL_ID_DIGITS + 64]; /* It never has to grow. */
-    struct buffer scope = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer scope = buffer_over(bytes, sizeof bytes);
     put_span(&scope, (struct span){configuration->endpoint, strlen(configuration->endpoint)});
     put_span(&scope, span_of(configuration->game_id));
     put_bytes(&scope, credential->user_id, PROTOCOL_ID_DIGITS);

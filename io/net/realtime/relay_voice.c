@@ -47,7 +47,7 @@ struct relay_message relay_voice_take(struct relay_voice_queue *queue, bool can_
                                       char room[RELAY_FRAME_MAX])
 {
     char bytes[PROTOCOL_DATAGRAM_SIZE_MAX];
-    struct buffer payload = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer payload = buffer_over(bytes, sizeof bytes);
     put_bytes(&payload, marker, MARKER_SIZE);
     const struct queued_voice *oldest = frame_at(queue, 0);
     if (can_multicast) {

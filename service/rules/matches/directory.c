@@ -16,7 +16,7 @@ struct property_bytes {
 static struct span encode_properties(const struct request_context *context,
                                      struct property_bytes *properties)
 {
-    struct buffer out = {.data = properties->bytes, .capacity = sizeof properties->bytes};
+    struct buffer out = buffer_over(properties->bytes, sizeof properties->bytes);
     for (uint32_t i = 0; i < PROTOCOL_MATCH_PROPERTIES; i++) {
         const struct argument_event *property = &ITEMS_OF(context, properties)[i].argument;
         put_varint(&out, !property->fault);

@@ -65,7 +65,7 @@ enum wire_code handle_sessions_relay_ticket(struct request_context *context)
     REQUIRE(check_title_has_room(context));
 
     char bytes[TICKET_FAMILIES_SIZE];
-    struct buffer families = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer families = buffer_over(bytes, sizeof bytes);
     for (uint32_t i = 0; i < COUNT_IN(context, participants); i++)
         put_varint(&families, (uint64_t)ITEMS_OF(context, participants)[i].argument.number);
     struct secret ticket = draw_secret(context);

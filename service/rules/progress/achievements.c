@@ -189,7 +189,7 @@ enum wire_code handle_assets_read(struct request_context *context)
     if (offset >= asset->size) return CODE_INVALID_ARGUMENT;
 
     char bytes[PROTOCOL_FILE_SLICE_SIZE_MAX];
-    struct buffer slice = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer slice = buffer_over(bytes, sizeof bytes);
     if (!read_asset(context, asset, offset,
                     length < asset->size - offset ? (uint32_t)length : asset->size - offset,
                     &slice))

@@ -33,7 +33,7 @@ enum wire_code handle_leaderboards_game_begin(struct request_context *context)
     if (open >= OPEN_EPOCHS_MAX) return CODE_LIMIT_EXCEEDED;
 
     char bytes[PROTOCOL_PARTICIPANTS_MAX * VARINT_SIZE_MAX];
-    struct buffer members = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer members = buffer_over(bytes, sizeof bytes);
     for (uint32_t i = 0; i < COUNT_IN(context, participants); i++)
         put_varint(&members, participant(context, i));
     struct id id = draw_id(context);

@@ -72,7 +72,7 @@ static int64_t seal_of(const struct request_context *context, struct session_id 
     if (hash.size == 0) return 0;
     struct session_id key = session_id_of_hex(hash);
     char bytes[4 + SESSION_ID_SIZE + 8 + 8];
-    struct buffer text = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer text = buffer_over(bytes, sizeof bytes);
     put_fixed(&text, context->title, 4);
     put_bytes(&text, &session, sizeof session);
     put_fixed(&text, sequence, 8);
@@ -347,7 +347,7 @@ static void put_hex(struct buffer *out, uint64_t number, size_t digits_min)
 static bool was_last_summed(const struct sync *sync, uint64_t sequence)
 {
     char bytes[PROTOCOL_REQUEST_ID_SIZE_MAX];
-    struct buffer id = {.data = bytes, .capacity = sizeof bytes};
+    struct buffer id = buffer_over(bytes, sizeof bytes);
     for (size_t i = 0; i < sync->session.size; i++)
         put_hex(&id, (uint8_t)sync->session.data[i], 2);
     put_byte(&id, '-');
