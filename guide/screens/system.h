@@ -4,6 +4,8 @@
 
 #include "guide/screens/guide.h"
 
+#include <assert.h>
+
 /* The owner is the gamer whose Guide is up. */
 struct owner {
     const struct viewer *viewer;
@@ -48,12 +50,14 @@ static inline struct profile_row_event owner_profile(struct owner owner)
 /* Returns whether the owner's pages are the server's. A local profile's are the store's. */
 static inline bool owner_is_online(struct owner owner)
 {
+    assert(owner.seat); /* A gamer's Guide closes when they sign out. */
     return owner.seat->kind != SEAT_PROFILE;
 }
 
 /* Returns the seat that asks the server for the owner, since a guest has no credential. */
 static inline uint32_t owner_account(struct owner owner)
 {
+    assert(owner.seat);
     return owner.seat->kind != SEAT_GUEST ? owner_gamer(owner)
                                           : remote_first_account(owner.viewer->session);
 }

@@ -293,7 +293,7 @@ playlog_result command_compact(const struct invocation *call, playlog_error *err
 {
     struct locations locations;
     struct log *log = NULL;
-    struct compaction done;
+    struct compaction done = {0};
     TRY(store_locate(&call->options, &locations, error));
     TRY(log_open(locations.store.text, LOG_EXISTING, &log, error));
     playlog_result result = WITH_PROGRESS("Compacting", compact(log, &done, error));
