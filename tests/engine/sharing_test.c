@@ -1,4 +1,5 @@
 /* Several handles, and several processes, on one store. */
+#include "engine/client/client.h"
 #include "tests/engine/game.h"
 #include "tests/support/process.h"
 
@@ -177,7 +178,10 @@ Test(sharing, two_clients_that_create_one_name_in_two_cases_get_one_gamer)
     earn(&two, "dusk", 7);
     assert_ok(playlog_flush(two.client));
     assert_text(game_earned(&two, two.gamer), "dawn;dusk;ten;");
-    assert_text(game_board(&two, "b"), "1 Pell 7;");
+    /* The two writers race, and the spelling of the one that commits first stays. */
+    bool has_one_won = names_find(&two.client->session.stored.gamers, span_of("Pell")) != 0;
+    assert_text(game_board(&two, "b"), has_one_won ? "1 Pell 7;" : "1 pell 7;");
+    cr_expect_eq(names_count(&two.client->session.stored.gamers), 1);
     cr_expect_eq(game_stat(&two, "laps"), 11);
     cr_expect_eq(game_sign_in(&two, "PELL"), two.gamer);
     game_close(&one);
