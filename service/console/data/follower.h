@@ -54,4 +54,10 @@ gamer_id follower_find_username(struct follower *follower, struct span username)
 /* Cuts its jobs short, and frees all but the log. */
 void follower_close(struct follower *follower);
 
+/* Returns whether there are no findings only because no audit has ended yet. */
+static inline bool follower_awaits_first_audit(const struct follower *follower)
+{
+    return follower->findings_time == 0 && follower_findings_are_behind(follower);
+}
+
 #endif

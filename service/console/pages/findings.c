@@ -89,7 +89,7 @@ static void begin_findings(struct visit *visit, uint32_t count)
     const char *age = duration_text(visit, visit->now - follower->findings_time);
     const char *state =
         follower_findings_are_behind(follower) ? plain(visit, "Audited %s ago", age) : "Up to date";
-    bool is_first = follower->findings_time == 0 && follower_findings_are_behind(follower);
+    bool is_first = follower_awaits_first_audit(follower);
     if (is_first) state = "";
     if (job_is_running(&follower->auditing)) state = joined(visit, state, "Auditing now");
     card_begin(visit, "findings", "Open findings", state);

@@ -35,10 +35,10 @@ static void put_tiles(struct visit *visit)
     put_tile(visit, players, "Active today", title_index_day(visit->index, today).active, false);
     put_tile(visit, players, "Active in 30 days",
              count_active_since(visit->index, today - MONTH_DAYS + 1), false);
+    uint32_t findings = count_open_findings(visit, (struct finding_filter){0});
     /* Before the first audit, a zero would say that all is well. */
-    if (visit->console->follower.findings_time != 0)
-        put_tile(visit, LINK(visit, "/findings"), "Open findings",
-                 count_open_findings(visit, (struct finding_filter){0}), true);
+    if (!follower_awaits_first_audit(&visit->console->follower))
+        put_tile(visit, LINK(visit, "/findings"), "Open findings", findings, true);
     put_tile(visit, LINK(visit, "/reports"), "Open reports", count_open_reports(visit), true);
     put_tile(visit, LINK(visit, "/crashes"), "Crash reports", count_crashes(visit), false);
     put_markup(&visit->out, "</div>\n");
