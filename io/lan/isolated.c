@@ -72,9 +72,9 @@ static void free_link(struct lan_link *link)
 playlog_result lan_link_open_isolated(struct lan_link **link, playlog_error *error)
 {
     struct isolated_link *isolated = calloc(1, sizeof *isolated);
-    *link = isolated ? &isolated->calls : NULL;
-    if (!*link) return fail_no_memory(error);
-    **link =
+    *link = (struct lan_link *)isolated;
+    if (!isolated) return fail_no_memory(error);
+    isolated->calls =
         (struct lan_link){search,     enter,       connect_to, host,           follow,    send_to,
                           do_nothing, poll_events, do_nothing, stop_searching, free_link, NULL};
     return PLAYLOG_OK;
