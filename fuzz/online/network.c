@@ -135,6 +135,23 @@ void network_note_sign_out(const struct network_interface *interface, uint32_t p
     sign_ins[interface->machine][person].replaced.count = 0;
 }
 
+/*
+ * A sign-in is over once the server refuses its newest token, and its machine then deletes that.
+ * Another game there has only an older one to learn the same with, which can do no more harm.
+ */
+static void note_refusal(const struct http_exchange *exchange)
+{
+    struct refresh_token sent;
+    if (!find_refresh_token(&exchange->request, &sent) ||
+        !contains(&exchange->response, "\"UNAUTHENTICATED\""))
+        return;
+    for (uint32_t person = 0; person < PEOPLE; person++) {
+        if (memcmp(&sign_ins[exchange->interface->machine][person].current, &sent, sizeof sent) ==
+            0)
+            network_note_sign_out(exchange->interface, person);
+    }
+}
+
 /* Follows the tokens in a response that has reached a game. */
 static void note_tokens(const struct http_exchange *exchange)
 {
@@ -262,6 +279,7 @@ static void arrive_at_game(struct http_exchange *exchange, enum transfer_state o
     }
     transfer->http_status = 200;
     put_bytes(&transfer->body, exchange->response.data, exchange->response.size);
+    note_refusal(exchange);
     note_tokens(exchange);
     time_sync(exchange);
 }
