@@ -146,6 +146,8 @@ static bool keys_are_in_order(const struct tree_check *check, const struct lmdb_
 static playlog_result check_page(struct tree_check *check, page_number number, uint32_t height,
                                  struct key_limits limits)
 {
+    const bool *is_skipped = check->options->is_skipped;
+    if (is_skipped && number <= check->meta->last_page && is_skipped[number]) return PLAYLOG_OK;
     struct lmdb_page *page = &check->path[height];
     enum lmdb_page_kind kind = height > 0 ? LMDB_BRANCH : LMDB_LEAF;
     TRY(lmdb_page_load(check->file, number, kind, page, check->error));
@@ -177,7 +179,7 @@ static playlog_result check_tree(struct tree_check *check, const struct lmdb_tre
     check->is_free_list = tree == &check->meta->free_list;
     check->entries = 0;
     if (!is_empty) TRY(check_page(check, tree->root, tree->depth - 1U, (struct key_limits){0}));
-    if (check->entries == tree->entries) return PLAYLOG_OK;
+    if (check->entries == tree->entries || check->options->is_skipped) return PLAYLOG_OK;
     return fail_page(check->error, meta_page, "miscounts the entries of a tree");
 }
 
@@ -187,6 +189,7 @@ static playlog_result check_all(struct tree_check *check)
     if (check->options->skips_records) return check_tree(check, &check->meta->free_list);
     TRY(check_tree(check, &check->meta->records));
     TRY(check_tree(check, &check->meta->free_list));
+    if (check->options->is_skipped) return PLAYLOG_OK;
     for (page_number page = 0; page <= check->meta->last_page; page++) {
         if (!check->is_claimed[page])
             return fail_page(check->error, page, "is neither used nor free");

@@ -21,6 +21,8 @@ struct tree_check_options {
     struct span first_permanent;
     struct span last_permanent;
     bool skips_records; /* Only the list of free pages is checked. */
+    /* If set, it has a flag for each page, and marked ones are passed over with all below them. */
+    const bool *is_skipped;
 
     /* Either may be NULL. The second sees each free page, with the transaction that freed it. */
     playlog_result (*visit)(void *context, struct lmdb_run run);

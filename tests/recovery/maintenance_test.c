@@ -1,5 +1,7 @@
 #include "engine/recovery/backup.h"
 #include "engine/recovery/compact.h"
+#include "io/lmdb/scrub.h"
+#include "io/lmdb/tree_check.h"
 #include "io/log/disk/purge.h"
 #include "io/log/transaction.h"
 #include "tests/recovery/specimen.h"
@@ -158,5 +160,50 @@ Test(maintenance, pages_that_a_reader_still_has_are_not_wiped)
     assert_done(log_open("store", LOG_EXISTING, &log, &error));
     assert_done(log_inspect(log, read_through_a_scrub, NULL, &error));
     assert_done(log_scrub(log, &error));
+    log_close(log);
+}
+
+static const char leftover[] = "Ada-7";
+
+/* Leaves in the gap of each new page what a writer's copy of an unwiped page could hold. */
+static playlog_result leave_text_in_gap(void *context, struct lmdb_run run)
+{
+    const struct lmdb_scrub *scrub = context;
+    bool is_old = run.first < scrub->page_count && scrub->is_wiped[run.first];
+    if (is_old || run.gap_end - run.gap_start < sizeof leftover) return PLAYLOG_OK;
+    uint64_t edge = page_offset(scrub->file, run.first) + run.gap_end - strlen(leftover);
+    return data_file_write(scrub->file, edge, span_of(leftover), &error);
+}
+
+static bool data_has_leftover(void)
+{
+    struct buffer content = read_data("store");
+    bool has_it = span_find(buffer_span(&content), span_of(leftover)) != SIZE_MAX;
+    buffer_free(&content);
+    return has_it;
+}
+
+Test(maintenance, the_second_wipe_of_gaps_reaches_the_pages_written_since_the_first)
+{
+    struct log *log = NULL;
+    struct data_file file;
+    struct lmdb_scrub scrub = {.file = &file};
+    make_specimen("store", 1);
+    assert_done(log_open("store", LOG_EXISTING, &log, &error));
+    assert_done(data_file_open(&file, "store/data.mdb", OPEN_TO_WRITE, &error));
+    assert_done(data_file_read_metas(&file, &error));
+    assert_done(lmdb_scrub_gaps(&scrub, false, &error));
+    assert_done(lmdb_scrub_unmark_freed(&scrub, &error));
+
+    append_award(log, "Bob", "gold", 10);
+    assert_done(data_file_read_metas(&file, &error));
+    struct tree_check_options planting = {.visit = leave_text_in_gap, .context = &scrub};
+    assert_done(lmdb_check_trees(&file, &file.newer, &planting, &error));
+    cr_assert(data_has_leftover());
+
+    assert_done(lmdb_scrub_gaps(&scrub, true, &error));
+    cr_assert_not(data_has_leftover());
+    free(scrub.is_wiped);
+    data_file_close(&file);
     log_close(log);
 }

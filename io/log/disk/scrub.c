@@ -14,7 +14,8 @@ enum {
 struct scrub_job {
     struct data_file file;
     struct lmdb_scrub scrub;
-    bool is_held_up; /* A reader still needs the pages that are to be wiped. */
+    uint64_t reusing_transaction; /* No commit before this one reuses a page that is wiped. */
+    bool is_held_up;              /* A reader still needs the pages that are to be wiped. */
 };
 
 /* LMDB offers its readers only as text. One that is in a transaction ends its line with the id. */
@@ -28,15 +29,28 @@ static int track_oldest_reader(const char *line, void *context)
     return 0;
 }
 
-static playlog_result wipe_gaps(struct transaction *transaction, void *context)
+static playlog_result wipe_gaps_beside_writers(struct transaction *transaction, void *context)
 {
     struct scrub_job *job = context;
     playlog_error *error = transaction->error;
-    transaction->is_needless = true; /* The transaction only keeps pages from being reused. */
-    free(job->scrub.was_used);
-    job->scrub = (struct lmdb_scrub){.file = &job->file};
+    TRY(data_file_read_metas(&job->file, error));
+    TRY(lmdb_scrub_gaps(&job->scrub, false, error));
+    TRY(data_file_read_metas(&job->file, error));
+    TRY(lmdb_scrub_unmark_freed(&job->scrub, error));
+    /* What the next commit frees, the one after it keeps for the older meta page. */
+    job->reusing_transaction = job->file.newer.transaction + 3;
+    return PLAYLOG_OK;
+}
+
+/* LMDB copies a page in whole words, so a writer may have taken along the edges of a gap. */
+static playlog_result wipe_remaining_gaps(struct transaction *transaction, void *context)
+{
+    struct scrub_job *job = context;
+    playlog_error *error = transaction->error;
+    transaction->is_needless = true; /* The transaction only holds the write lock. */
     playlog_result result = data_file_read_metas(&job->file, error);
-    if (result == PLAYLOG_OK) result = lmdb_scrub_gaps(&job->scrub, error);
+    bool skips_wiped = job->file.newer.transaction < job->reusing_transaction;
+    if (result == PLAYLOG_OK) result = lmdb_scrub_gaps(&job->scrub, skips_wiped, error);
     return add_store_to_error(transaction->log, result, error);
 }
 
@@ -59,11 +73,9 @@ static playlog_result wipe_free_pages(struct transaction *transaction, void *con
  */
 static playlog_result scrub(struct log *log, struct scrub_job *job, playlog_error *error)
 {
-    playlog_result result = log_inspect(log, wipe_gaps, job, error);
-    /* A commit may have been changing the meta pages, so check again under the write lock. */
-    if (result == PLAYLOG_DAMAGED)
-        result = log_preparing_and_writing(log, wipe_gaps, NULL, job, error);
-    TRY(result);
+    /* This only saves time. It may fail, as a commit may be changing the meta pages. */
+    (void)log_inspect(log, wipe_gaps_beside_writers, job, error);
+    TRY(log_preparing_and_writing(log, wipe_remaining_gaps, NULL, job, error));
 
     for (int tries = 0; tries < TRIES_MAX; tries += job->is_held_up) {
         TRY(log_preparing_and_writing(log, wipe_free_pages, NULL, job, error));
@@ -89,11 +101,11 @@ playlog_result log_scrub(struct log *log, playlog_error *error)
     /* Until there is one more commit, the older meta page leads to what the last one deleted. */
     TRY(log_writing(log, count_scrub, NULL, error));
 
-    struct scrub_job job = {0};
+    struct scrub_job job = {.scrub.file = &job.file};
     const char *path = environment_of(log)->data_path.text;
     TRY(data_file_open(&job.file, path, OPEN_TO_WRITE, error));
     playlog_result result = scrub(log, &job, error);
-    free(job.scrub.was_used);
+    free(job.scrub.is_wiped);
     data_file_close(&job.file);
     return result;
 }
