@@ -514,9 +514,8 @@ static void read_grant(struct audit_scan *scan, const struct operator_action_eve
     granted->granted_by = audit_intern(scan->audit, action->operator_name);
     struct buffer note = {0};
     playlog_error error;
-    if (log_read_note(scan->audit->log, action->reason_note, &note, &error) == PLAYLOG_OK)
-        granted->grant_reason = audit_intern(
-            scan->audit, (struct span){note.data + NAME_SALT_SIZE, note.size - NAME_SALT_SIZE});
+    if (append_note(scan->audit->log, action->reason_note, &note, &error) == PLAYLOG_OK)
+        granted->grant_reason = audit_intern(scan->audit, buffer_span(&note));
     buffer_free(&note);
 }
 

@@ -126,28 +126,41 @@ playlog_result note_read(struct transaction *transaction, const struct note_chan
     while (change.number != number && next_change(&list, &change))
         continue;
     if (change.number != number) TRY(read_body(transaction, number, &change.body));
-    *text = split_body(change.body).name;
+    *text = text_in_note(change.body);
     return PLAYLOG_OK;
 }
 
 struct wanted_note {
     uint64_t number;
-    struct buffer *body;
+    struct buffer *out;
+    bool with_salt;
 };
 
-static playlog_result copy_body(struct transaction *transaction, void *context)
+static playlog_result copy_note(struct transaction *transaction, void *context)
 {
     const struct wanted_note *wanted = context;
     struct span body;
     TRY(read_body(transaction, wanted->number, &body));
-    put_bytes(wanted->body, body.data, body.size);
-    return wanted->body->failed ? fail_no_memory(transaction->error) : PLAYLOG_OK;
+    struct span part = wanted->with_salt ? body : text_in_note(body);
+    put_bytes(wanted->out, part.data, part.size);
+    return wanted->out->failed ? fail_no_memory(transaction->error) : PLAYLOG_OK;
 }
 
 playlog_result log_read_note(struct log *log, uint64_t number, struct buffer *body,
                              playlog_error *error)
 {
-    return log_inspect(log, copy_body, &(struct wanted_note){number, body}, error);
+    return log_inspect(log, copy_note, &(struct wanted_note){number, body, true}, error);
+}
+
+playlog_result append_note(struct log *log, uint64_t number, struct buffer *text,
+                           playlog_error *error)
+{
+    return log_inspect(log, copy_note, &(struct wanted_note){number, text, false}, error);
+}
+
+struct span text_in_note(struct span body)
+{
+    return split_body(body).name;
 }
 
 struct expected_note {

@@ -44,6 +44,13 @@ playlog_result note_read(struct transaction *transaction, const struct note_chan
 playlog_result log_read_note(struct log *log, uint64_t number, struct buffer *body,
                              playlog_error *error);
 
+/* Appends only its text. Errors: as note_read. */
+playlog_result append_note(struct log *log, uint64_t number, struct buffer *text,
+                           playlog_error *error);
+
+/* Returns the text in a note's body. */
+struct span text_in_note(struct span body);
+
 /* Checks that a note has this hash. Errors: PLAYLOG_NOT_FOUND, PLAYLOG_DAMAGED. */
 playlog_result log_check_note(struct log *log, uint64_t number, struct span hash,
                               playlog_error *error);

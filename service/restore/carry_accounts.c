@@ -17,9 +17,7 @@ static bool read_note(struct carrying *job, uint64_t number)
 
 static struct span text_of_note(const struct carrying *job)
 {
-    struct reader body = reader_of(buffer_span(&job->note));
-    get_bytes(&body, NAME_SALT_SIZE);
-    return reader_rest(&body);
+    return text_in_note(buffer_span(&job->note));
 }
 
 /* The copy has the same salt, as the seals that games hold are made with a username's hash. */

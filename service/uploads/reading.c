@@ -1,17 +1,6 @@
 #include "service/uploads/reading.h"
 
 #include "events/protocol.h"
-#include "io/log/notes.h"
-
-playlog_result append_note(struct log *log, uint64_t note, struct buffer *out, playlog_error *error)
-{
-    struct buffer body = {0};
-    playlog_result result = log_read_note(log, note, &body, error);
-    if (result == PLAYLOG_OK)
-        put_bytes(out, body.data + NAME_SALT_SIZE, body.size - NAME_SALT_SIZE);
-    buffer_free(&body);
-    return out->failed ? fail_no_memory(error) : result;
-}
 
 playlog_result upload_read(struct log *log, const struct tables *tables,
                            const struct upload_event *upload, struct buffer *out,

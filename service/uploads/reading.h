@@ -2,12 +2,8 @@
 #ifndef SERVICE_UPLOADS_READING_H
 #define SERVICE_UPLOADS_READING_H
 
-#include "io/log/log.h"
+#include "io/log/notes.h"
 #include "projections/service/tables.h"
-
-/* Appends a note's text. Errors: as log_read_note. */
-playlog_result append_note(struct log *log, uint64_t note, struct buffer *out,
-                           playlog_error *error);
 
 /*
  * These append the bytes of a complete upload, and its label.
