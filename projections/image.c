@@ -181,19 +181,26 @@ static void put_progress(struct buffer *out, struct state *state)
         put_board(out, &state->boards, &state->boards.all.items[i]);
 }
 
+struct encoded_rows {
+    struct encoder encoder;
+    bool has_failed;
+};
+
+static void put_row(void *context, const struct event *row)
+{
+    struct encoded_rows *rows = context;
+    rows->has_failed |= !encoder_put(&rows->encoder, row);
+}
+
 /* Writes a server's rows as events, table by table, and then its titles. */
 static void put_service(struct buffer *out, const struct service *service)
 {
-    struct encoder rows = {0};
-    for (enum table_id table = 0; table < TABLE_COUNT; table++) {
-        const void *row = NULL;
-        FOR_EACH_ROW (row, table_walk(service->tables, table)) {
-            struct event event = row_as_event(table, row);
-            if (!encoder_put(&rows, &event)) out->failed = true;
-        }
-    }
-    put_span(out, buffer_span(&rows.bytes));
-    buffer_free(&rows.bytes);
+    struct encoded_rows rows = {0};
+    for (enum table_id table = 0; table < TABLE_COUNT; table++)
+        table_visit(service->tables, table, put_row, &rows);
+    out->failed |= rows.has_failed;
+    put_span(out, buffer_span(&rows.encoder.bytes));
+    buffer_free(&rows.encoder.bytes);
     put_varint(out, service->title);
     for (uint32_t i = 0; i < service->titles.count; i++)
         put_progress(out, &service->titles.items[i]);

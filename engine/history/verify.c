@@ -174,22 +174,25 @@ static playlog_result check_commits(struct verify_job *job)
 static playlog_result check_note(struct verify_job *job, uint64_t number)
 {
     const struct tables *tables = job->state.service->tables;
-    const struct note_event *note = FIND_ROW(tables, note, .number = number);
-    playlog_result result =
-        note ? log_check_note(job->log, number, note->hash, job->error) : PLAYLOG_OK;
+    struct span hash = note_hash(tables, number);
+    if (hash.size == 0) return PLAYLOG_OK;
+    playlog_result result = log_check_note(job->log, number, hash, job->error);
     if (result != PLAYLOG_NOT_FOUND) return result;
     /* A running server may have just deleted the note, and then its newest commits say so. */
     TRY(check_commits(job));
-    if (!FIND_ROW(tables, note, .number = number)) return PLAYLOG_OK;
+    if (!has_note(tables, number)) return PLAYLOG_OK;
     return fail_damaged(job->log, job->error, "note %" PRIu64 " is missing", number);
+}
+
+static void list_note(void *numbers, const struct event *row)
+{
+    put_varint(numbers, row->note.number);
 }
 
 static playlog_result check_notes(struct verify_job *job)
 {
     struct buffer numbers = {0};
-    const struct note_event *note = NULL;
-    FOR_EACH_ROW (note, ALL_ROWS(job->state.service->tables, note))
-        put_varint(&numbers, note->number);
+    table_visit(job->state.service->tables, TABLE_note, list_note, &numbers);
     playlog_result result = numbers.failed ? fail_no_memory(job->error) : PLAYLOG_OK;
     for (struct reader left = reader_of(buffer_span(&numbers));
          result == PLAYLOG_OK && left.left > 0;)

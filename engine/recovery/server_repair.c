@@ -18,10 +18,9 @@ static playlog_result copy_intact_notes(const struct server_repair *repair, stru
     for (uint32_t i = 0; i < repair->scan->frames.count; i++) {
         const struct frame *frame = &repair->scan->frames.items[i];
         if (frame->kind != FRAME_NOTE || frame->first > repair->state->position) continue;
-        const struct note_event *note =
-            FIND_ROW(repair->state->service->tables, note, .number = frame->first);
-        if (!note || is_copied[note->number]) continue;
-        is_copied[note->number] = notes_restore(changes, note->number, frame->body, note->hash);
+        struct span hash = note_hash(repair->state->service->tables, frame->first);
+        if (hash.size == 0 || is_copied[frame->first]) continue;
+        is_copied[frame->first] = notes_restore(changes, frame->first, frame->body, hash);
         if (changes->list.size < TRANSACTION_BYTES) continue;
         TRY(log_write_notes(log, changes, error));
         buffer_rewind(&changes->list, 0);
@@ -34,17 +33,28 @@ static bool is_lost(const struct server_repair *repair, const bool *is_copied, u
     return number > repair->state->position || !is_copied[number];
 }
 
+struct loss_search {
+    const struct server_repair *repair;
+    const bool *is_copied;
+    bool had_memory;
+};
+
+static void record_if_lost(void *context, const struct event *row)
+{
+    struct loss_search *search = context;
+    if (!is_lost(search->repair, search->is_copied, row->note.number)) return;
+    struct event gone = {.type = EVENT_note, .note = {.gone = true, .number = row->note.number}};
+    search->had_memory &= encoder_put(search->repair->events, &gone);
+    search->repair->losses->count++;
+}
+
 static bool record_lost_notes(const struct server_repair *repair, const bool *is_copied)
 {
     struct note_losses *losses = repair->losses;
     const struct tables *tables = repair->state->service->tables;
-    const struct note_event *note = NULL;
-    FOR_EACH_ROW (note, ALL_ROWS(tables, note)) {
-        if (!is_lost(repair, is_copied, note->number)) continue;
-        struct event gone = {.type = EVENT_note, .note = {.gone = true, .number = note->number}};
-        if (!encoder_put(repair->events, &gone)) return false;
-        losses->count++;
-    }
+    struct loss_search search = {repair, is_copied, true};
+    table_visit(tables, TABLE_note, record_if_lost, &search);
+    if (!search.had_memory) return false;
     const struct account_event *account = NULL;
     FOR_EACH_ROW (account, ALL_ROWS(tables, account)) {
         struct span gamertag = names_get(&repair->state->gamers, account->gamer);

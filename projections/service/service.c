@@ -195,6 +195,11 @@ static bool put_at_running_time(struct tables *tables, const struct event *event
     return tables_put(tables, &row);
 }
 
+static bool is_whole_note(const struct note_event *note)
+{
+    return note->gone || (note->hash.size == PROTOCOL_ID_DIGITS && is_lower_hex(note->hash));
+}
+
 static playlog_result put_row(struct state *state, const struct event *event, struct origin origin)
 {
     struct service *service = state->service;
@@ -208,6 +213,7 @@ static playlog_result put_row(struct state *state, const struct event *event, st
     if (event->type == EVENT_player_reset && origin.commit) result = follow_reset(service, event);
     if (event->type == EVENT_former_gamertag)
         result = follow_rename(state, &event->former_gamertag, origin);
+    if (event->type == EVENT_note && !is_whole_note(&event->note)) result = PLAYLOG_DAMAGED;
     if (event->type == EVENT_claim && !service_title(service, event->claim.title))
         result = PLAYLOG_DAMAGED;
     if (event->type == EVENT_account && !folds_as_release_one(service, origin))

@@ -1,108 +1,25 @@
-#include "projections/service/tables.h"
+#include "projections/service/table_layout.h"
 
-#include "projections/service/buckets.h"
-
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
-    KEY_FIELDS_MAX = 5,
-    LIST_OF_KEY = UINT8_MAX, /* In a store, each key has a list of its one row. */
-    BODY_OFFSET = offsetof(struct event, request),
+    BODY_OFFSET = offsetof(struct event, request)
 };
 
 #define DESCRIBE_TABLE(type, key, seconds) \
     {EVENT_##type, sizeof(struct type##_event), key, seconds},
-static const struct table_info {
-    enum event_type type;
-    size_t body_size;
-    const char *key;
-    int64_t seconds;
-} table_infos[TABLE_COUNT] = {TABLES(DESCRIBE_TABLE, NOT_LISTED)};
+const struct table_info table_infos[TABLE_COUNT] = {TABLES(DESCRIBE_TABLE, NOT_LISTED)};
 
 #define DESCRIBE_INDEX(type, name, fields) {TABLE_##type, fields},
-static const struct index_info {
-    enum table_id table;
-    const char *fields;
-} index_infos[INDEX_COUNT] = {TABLES(NOT_LISTED, DESCRIBE_INDEX)};
-
-/* A row is in its table's list and, for each index, in the list of one group. */
-struct row_list {
-    struct table_row *first;
-    struct table_row *last;
-    uint32_t count;
-};
-
-struct row_links {
-    struct table_row *previous;
-    struct table_row *next;
-    struct row_list *list; /* It is NULL once the row is replaced or removed. */
-};
-
-/* A row is one allocation: its links in reverse order, this header, its body, and its texts. */
-struct table_row {
-    struct chained chained; /* It links the row by its key, and later among the removed rows. */
-    uint64_t serial;
-    playlog_ticks written;
-};
-
-struct row_group {
-    struct chained chained;
-    struct row_list list;
-};
-
-/* A lookup finds rows, or groups of rows, by some fields of their bodies. */
-struct row_lookup {
-    const struct field_info *fields[KEY_FIELDS_MAX + 1];
-    struct buckets buckets;
-    uint32_t list; /* An index uses the row's links with this number. */
-};
-
-struct row_table {
-    struct row_lookup by_key;
-    struct row_list list;
-    struct row_lookup *indexes;
-    uint32_t index_count;
-    struct chained *removed;
-    playlog_ticks oldest; /* No row in a store was written before this. */
-};
-
-struct tables {
-    struct row_table tables[TABLE_COUNT];
-    struct row_lookup indexes[INDEX_COUNT];
-    uint64_t seed;
-    uint64_t serial;
-    struct server_clock clock;
-    struct row_store *store;
-    struct buffer list_name;
-    struct {
-        bool is_set;
-        uint64_t serial;
-        playlog_ticks wall;
-        playlog_ticks running;
-    } checkpoint;
-};
-
-static struct row_links *links_of(const struct table_row *row, uint32_t list)
-{
-    return (struct row_links *)row - 1 - list;
-}
-
-static const void *body_of(const struct table_row *row)
-{
-    return row ? row + 1 : NULL;
-}
-
-static struct table_row *row_of(const void *body)
-{
-    return (struct table_row *)body - 1;
-}
+const struct index_info index_infos[INDEX_COUNT] = {TABLES(NOT_LISTED, DESCRIBE_INDEX)};
 
 static void *field_in(const void *body, const struct field_info *field)
 {
     return (char *)body + field->offset - BODY_OFFSET;
 }
 
-static struct span bytes_of(const void *body, const struct field_info *field)
+struct span row_field(const void *body, const struct field_info *field)
 {
 #define SIZE_OF_FIELD(name, type) sizeof(type),
     static const size_t sizes[] = {FIELD_TYPES(SIZE_OF_FIELD, SIZE_OF_FIELD)};
@@ -116,14 +33,14 @@ static uint64_t hash_key(const struct tables *tables, const struct row_lookup *l
 {
     uint64_t hash = tables->seed;
     for (const struct field_info *const *field = lookup->fields; *field; field++)
-        hash = hash_bytes(hash, bytes_of(body, *field));
+        hash = hash_bytes(hash, row_field(body, *field));
     return hash;
 }
 
 static bool has_same_key(const struct row_lookup *lookup, const void *a, const void *b)
 {
     for (const struct field_info *const *field = lookup->fields; *field; field++) {
-        if (!span_equal(bytes_of(a, *field), bytes_of(b, *field))) return false;
+        if (!span_equal(row_field(a, *field), row_field(b, *field))) return false;
     }
     return true;
 }
@@ -161,6 +78,7 @@ struct tables *tables_create(void)
 void tables_free_removed(struct tables *tables)
 {
     if (tables->checkpoint.is_set) return;
+    note_hashes_settle(&tables->notes);
     for (struct row_table *table = tables->tables; table < tables->tables + TABLE_COUNT; table++) {
         while (table->removed) {
             struct table_row *row = (struct table_row *)table->removed;
@@ -180,6 +98,7 @@ void tables_free(struct tables *tables)
         buckets_free(&table->by_key.buckets);
     }
     tables_end_checkpoint(tables);
+    note_hashes_free(&tables->notes);
     free(tables->clock.jumps.items);
     buffer_free(&tables->list_name);
     for (enum index_id id = 0; id < INDEX_COUNT; id++)
@@ -220,17 +139,23 @@ struct server_clock *tables_clock(const struct tables *tables)
     return (struct server_clock *)&tables->clock;
 }
 
+static void clamp_time(playlog_ticks *written, playlog_ticks now, playlog_ticks *latest)
+{
+    if (*written > now) *written = now;
+    if (*written > *latest) *latest = *written;
+}
+
 void tables_start_clock(struct tables *tables, playlog_ticks now)
 {
     playlog_ticks latest = 0;
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
         if (id == TABLE_recent_rating) continue;
         struct table_row *row = tables->tables[id].list.first;
-        for (; row; row = links_of(row, 0)->next) {
-            if (row->written > now) row->written = now;
-            if (row->written > latest) latest = row->written;
-        }
+        for (; row; row = links_of(row, 0)->next)
+            clamp_time(&row->written, now, &latest);
     }
+    for (uint32_t i = 0; i < tables->notes.all.count; i++)
+        clamp_time(&tables->notes.all.items[i].written, now, &latest);
     tables->clock.wall = tables->clock.running = latest;
 }
 
@@ -263,6 +188,7 @@ bool tables_roll_back(struct tables *tables)
             had_memory = had_memory && tables_put(tables, &event);
         }
     }
+    note_hashes_roll_back(&tables->notes);
     tables->clock.wall = tables->checkpoint.wall;
     tables->clock.running = tables->checkpoint.running;
     tables_end_checkpoint(tables);
@@ -281,8 +207,7 @@ enum table_id table_of(enum event_type type)
     }
 }
 
-/* Returns whether the event removes its row. */
-static bool row_event_is_gone(const struct event *event)
+bool row_event_is_gone(const struct event *event)
 {
     const struct field_info *first = event_infos[event->type].fields();
     return first->type == FIELD_flag && *(const bool *)event_field_const(event, first);
@@ -307,14 +232,14 @@ static struct row_group *find_group(const struct row_lookup *index, uint64_t has
     return NULL;
 }
 
-static struct table_row *copy_event(const struct row_table *table, const struct event *event,
-                                    size_t body_size)
+struct table_row *row_from_event(const struct row_table *table, const struct event *event,
+                                 size_t body_size)
 {
     const struct field_info *fields = event_infos[event->type].fields();
     size_t size =
         (table->index_count + 1) * sizeof(struct row_links) + sizeof(struct table_row) + body_size;
     for (const struct field_info *field = fields; field->name; field++)
-        size += field_is_span(field->type) ? bytes_of(&event->request, field).size : 0;
+        size += field_is_span(field->type) ? row_field(&event->request, field).size : 0;
     struct row_links *links = malloc(size);
     if (!links) return NULL;
 
@@ -331,125 +256,10 @@ static struct table_row *copy_event(const struct row_table *table, const struct 
     return row;
 }
 
-/* Names one of a row's lists for a store. Numbers go high byte first, so that neighbours stay so.
- */
-static struct span name_list(const struct tables *tables, enum table_id id, uint32_t list,
-                             const void *body)
-{
-    const struct row_table *table = &tables->tables[id];
-    struct buffer *name = (struct buffer *)&tables->list_name;
-    buffer_rewind(name, 0);
-    put_byte(name, (uint8_t)id);
-    put_byte(name, (uint8_t)list);
-    if (list == 0) return buffer_span(name);
-    const struct row_lookup *lookup =
-        list == LIST_OF_KEY ? &table->by_key : &table->indexes[list - 1];
-    for (const struct field_info *const *field = lookup->fields; *field; field++) {
-        struct span bytes = bytes_of(body, *field);
-        if (field_is_span((*field)->type)) {
-            put_span(name, bytes);
-            continue;
-        }
-        while (bytes.size > 0)
-            put_byte(name, (uint8_t)bytes.data[--bytes.size]);
-    }
-    if (name->failed) name->size = 0; /* A store fails on an empty name. */
-    return buffer_span(name);
-}
-
-/* Adds a row to a store and to each of its lists, or removes it. */
-static void set_stored(const struct tables *tables, struct row_store *store, uint64_t serial,
-                       const struct event *row, bool is_there)
-{
-    enum table_id id = table_of(row->type);
-    store->set_row(store, serial, is_there ? row : NULL);
-    store->set_listed(store, name_list(tables, id, LIST_OF_KEY, &row->request), serial, is_there);
-    for (uint32_t list = 0; list <= tables->tables[id].index_count; list++)
-        store->set_listed(store, name_list(tables, id, list, &row->request), serial, is_there);
-}
-
-/* Copies the next row of a walk from the store, to be freed with those that were removed. */
-static const struct table_row *read_stored(struct walker *walker, const void *key)
-{
-    struct row_store *store = walker->stored->store;
-    struct row_table *table = &walker->stored->tables[walker->table];
-    struct span list = name_list(walker->stored, walker->table, walker->list, key);
-    struct event event;
-    store->has_failed |= store->lacks[walker->table];
-    if (!store->step(store, list, walker->is_backwards, &walker->serial, &event)) return NULL;
-    struct table_row *row = event.type == table_infos[walker->table].type
-                                ? copy_event(table, &event, table_infos[walker->table].body_size)
-                                : NULL;
-    store->has_failed |= !row;
-    if (!row) return NULL;
-    row->serial = walker->serial;
-    row->chained.next = table->removed;
-    table->removed = &row->chained;
-    return row;
-}
-
-static const struct table_row *first_stored(const struct tables *tables, enum table_id table,
-                                            uint32_t list, const void *key)
-{
-    struct walker walker = {.list = list, .stored = (struct tables *)tables, .table = table};
-    return read_stored(&walker, key);
-}
-
-static struct walker walk_stored(const struct tables *tables, enum table_id table, uint32_t list,
-                                 const void *key)
-{
-    struct row_store *store = tables->store;
-    return (struct walker){.next = first_stored(tables, table, list, key),
-                           .list = list,
-                           .count = store->count(store, name_list(tables, table, list, key)),
-                           .began = store->last_serial,
-                           .stored = (struct tables *)tables,
-                           .table = table};
-}
-
-static void put_stored(struct tables *tables, enum table_id id, const struct event *event)
-{
-    const void *old = table_find(tables, id, &event->request);
-    if (old) table_remove(tables, id, old);
-    if (row_event_is_gone(event)) return;
-    set_stored(tables, tables->store, ++tables->store->last_serial, event, true);
-    if (event->time < tables->tables[id].oldest) tables->tables[id].oldest = event->time;
-}
-
-void tables_use_store(struct tables *tables, struct row_store *store)
-{
-    tables->store = store;
-}
-
-void tables_copy_to_store(const struct tables *tables, struct row_store *store)
-{
-    for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        const void *row = NULL;
-        if (store->lacks[id]) continue;
-        FOR_EACH_ROW (row, table_walk(tables, id)) {
-            struct event event = row_as_event(id, row);
-            set_stored(tables, store, ++store->last_serial, &event, true);
-        }
-    }
-}
-
-void tables_describe(struct buffer *out)
-{
-    for (const struct table_info *it = table_infos; it < table_infos + TABLE_COUNT; it++) {
-        put_varint(out, it->type);
-        put_span(out, span_of(it->key));
-        for (const struct field_info *field = event_infos[it->type].fields(); field->name; field++)
-            put_varint(out, field->type);
-    }
-    for (const struct index_info *it = index_infos; it < index_infos + INDEX_COUNT; it++) {
-        put_varint(out, it->table);
-        put_span(out, span_of(it->fields));
-    }
-}
-
 const void *table_find(const struct tables *tables, enum table_id table, const void *key)
 {
-    if (tables->store) return body_of(first_stored(tables, table, LIST_OF_KEY, key));
+    if (tables->store) return body_of(stored_first(tables, table, LIST_OF_KEY, key));
+    assert(table != TABLE_note);
     const struct row_lookup *lookup = &tables->tables[table].by_key;
     return body_of(find_row(lookup, hash_key(tables, lookup, key), key));
 }
@@ -495,12 +305,10 @@ static void detach_row(struct row_table *table, struct table_row *row)
 
 void table_remove(struct tables *tables, enum table_id table, const void *row)
 {
-    if (tables->store) {
-        struct event event = row_as_event(table, row);
-        set_stored(tables, tables->store, row_of(row)->serial, &event, false);
-        return;
-    }
-    detach_row(&tables->tables[table], row_of(row));
+    if (tables->store)
+        stored_remove(tables, table, row);
+    else
+        detach_row(&tables->tables[table], row_of(row));
 }
 
 static bool join_group(const struct tables *tables, struct row_lookup *index, struct table_row *row)
@@ -521,7 +329,7 @@ static bool add_row(struct tables *tables, enum table_id id, const struct event 
 {
     struct row_table *table = &tables->tables[id];
     struct table_row *row = buckets_reserve(&table->by_key.buckets)
-                                ? copy_event(table, event, table_infos[id].body_size)
+                                ? row_from_event(table, event, table_infos[id].body_size)
                                 : NULL;
     if (!row) return false;
     for (uint32_t i = 0; i < table->index_count; i++) {
@@ -540,9 +348,10 @@ bool tables_put(struct tables *tables, const struct event *event)
 {
     enum table_id id = table_of(event->type);
     if (tables->store) {
-        put_stored(tables, id, event);
+        stored_put(tables, id, event);
         return true;
     }
+    if (id == TABLE_note) return note_hashes_put(&tables->notes, event);
     const struct row_lookup *by_key = &tables->tables[id].by_key;
     uint64_t hash = hash_key(tables, by_key, &event->request);
     const struct table_row *old = find_row(by_key, hash, &event->request);
@@ -577,29 +386,18 @@ void table_clamp_times(struct tables *tables, enum table_id table, playlog_ticks
         row->written = now;
 }
 
-static bool is_due(enum table_id table, playlog_ticks written, playlog_ticks now)
+bool row_is_due(enum table_id table, playlog_ticks written, playlog_ticks now)
 {
     int64_t seconds = table_infos[table].seconds;
     return seconds != FOR_EVER &&
            now / PLAYLOG_TICKS_PER_SECOND - written / PLAYLOG_TICKS_PER_SECOND >= seconds;
 }
 
-/* Every reply asks, so the store is read only if its oldest row may be due. */
-static const struct table_row *oldest_stored(const struct tables *tables, enum table_id table,
-                                             playlog_ticks now)
-{
-    playlog_ticks *oldest = (playlog_ticks *)&tables->tables[table].oldest;
-    if (tables->store->lacks[table] || !is_due(table, *oldest, now)) return NULL;
-    const struct table_row *row = first_stored(tables, table, 0, NULL);
-    *oldest = row ? row->written : now;
-    return row;
-}
-
 const void *table_overdue(const struct tables *tables, enum table_id table, playlog_ticks now)
 {
     const struct table_row *row =
-        tables->store ? oldest_stored(tables, table, now) : tables->tables[table].list.first;
-    return row && is_due(table, row->written, now) ? body_of(row) : NULL;
+        tables->store ? stored_oldest(tables, table, now) : tables->tables[table].list.first;
+    return row && row_is_due(table, row->written, now) ? body_of(row) : NULL;
 }
 
 playlog_ticks row_written(const void *row)
@@ -635,7 +433,8 @@ struct event row_as_gone(enum table_id table, const void *row)
 
 struct walker table_walk(const struct tables *tables, enum table_id table)
 {
-    if (tables->store) return walk_stored(tables, table, 0, NULL);
+    if (tables->store) return stored_walk(tables, table, 0, NULL);
+    assert(table != TABLE_note);
     const struct row_list *list = &tables->tables[table].list;
     return (struct walker){list->first, 0, list->count, .began = tables->serial};
 }
@@ -643,7 +442,7 @@ struct walker table_walk(const struct tables *tables, enum table_id table)
 struct walker index_walk(const struct tables *tables, enum index_id index, const void *key)
 {
     const struct row_lookup *lookup = &tables->indexes[index];
-    if (tables->store) return walk_stored(tables, index_infos[index].table, lookup->list, key);
+    if (tables->store) return stored_walk(tables, index_infos[index].table, lookup->list, key);
     const struct row_group *group = find_group(lookup, hash_key(tables, lookup, key), key);
     if (!group) return (struct walker){0};
     return (struct walker){group->list.first, lookup->list, group->list.count,
@@ -660,11 +459,7 @@ struct walker walk_backwards(struct walker walker)
 
 const void *walker_next(struct walker *walker)
 {
-    if (walker->stored) {
-        const struct table_row *row =
-            walker->next ? read_stored(walker, body_of(walker->next)) : NULL;
-        return row && row->serial <= walker->began ? body_of(row) : NULL;
-    }
+    if (walker->stored) return stored_next(walker);
     while (walker->next && walker->next->serial <= walker->began) {
         const struct table_row *row = walker->next;
         const struct row_links *links = links_of(row, walker->list);
@@ -672,4 +467,27 @@ const void *walker_next(struct walker *walker)
         if (links->list) return body_of(row);
     }
     return NULL;
+}
+
+void table_visit(const struct tables *tables, enum table_id table, row_visitor *visit,
+                 void *context)
+{
+    if (table == TABLE_note) {
+        note_hashes_visit(&tables->notes, visit, context);
+        return;
+    }
+    const void *row = NULL;
+    FOR_EACH_ROW (row, table_walk(tables, table)) {
+        struct event event = row_as_event(table, row);
+        visit(context, &event);
+    }
+}
+
+struct span note_hash(const struct tables *tables, uint64_t number)
+{
+    if (tables->store) {
+        const struct note_event *row = FIND_ROW(tables, note, .number = number);
+        return row ? row->hash : (struct span){0};
+    }
+    return note_hashes_find(&tables->notes, number);
 }

@@ -6,6 +6,7 @@
 #define PROJECTIONS_SERVICE_TABLES_H
 
 #include "projections/service/clock.h"
+#include "projections/service/note_hashes.h"
 
 enum {
     FOR_EVER = 0,
@@ -21,6 +22,7 @@ enum {
  * TABLE(event, key, seconds) declares a table, whose rows may be dropped that long after their last
  * write. That only frees memory: the rules check times themselves. A row's time is the clock's
  * running time, except for a `recent_rating`, which has the time at which it was earned.
+ * Notes are read only through note_hash and table_visit, as they are not rows in memory.
  * Replies and committed epochs are rows only if they were written in format 1; see struct service.
  * INDEX(event, name, fields) declares an index, which lists the rows that agree in those fields.
  */
@@ -232,6 +234,19 @@ struct walker walk_backwards(struct walker walker);
 
 /* Returns the next row, or NULL at the end. */
 const void *walker_next(struct walker *walker);
+
+/* Gives each row, as its event, in the order of a walk. The tables must be in memory. */
+void table_visit(const struct tables *tables, enum table_id table, row_visitor *visit,
+                 void *context);
+
+/* Returns a note's hash, which lasts until a note is added or removed, or is empty if it is gone.
+ */
+struct span note_hash(const struct tables *tables, uint64_t number);
+
+static inline bool has_note(const struct tables *tables, uint64_t number)
+{
+    return note_hash(tables, number).size > 0;
+}
 
 /* These are the typed forms: FIND_ROW(tables, block, .gamer = a, .other = b). */
 #define FIND_ROW(tables, type, ...)                                  \

@@ -25,8 +25,7 @@ struct span read_username(void *owner, const struct account_event *account)
 {
     struct executor *executor = owner;
     struct span username = executor_read_note(executor, account->username_note);
-    if (username.size > 0 ||
-        FIND_ROW(executor_tables(executor), note, .number = account->username_note))
+    if (username.size > 0 || has_note(executor_tables(executor), account->username_note))
         return username;
     (void)snprintf(executor->lost_username, sizeof executor->lost_username, "lost-%.*s",
                    SPAN_PRINT(names_get(&executor->state.gamers, account->gamer)));

@@ -9,7 +9,7 @@ static bool read_note(struct carrying *job, uint64_t number)
 {
     playlog_error error;
     buffer_rewind(&job->note, 0);
-    if (note_hash(job->after, number).size == 0) return false;
+    if (!has_note(job->after, number)) return false;
     playlog_result result = log_read_note(job->changes->log, number, &job->note, &error);
     job->executor->has_failed |= result == PLAYLOG_NO_MEMORY;
     return result == PLAYLOG_OK;

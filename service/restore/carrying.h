@@ -51,12 +51,6 @@ static inline const struct account_event *account_with_id(const struct tables *t
     return first_row(SOME_ROWS(tables, account, by_id, .id = id));
 }
 
-static inline struct span note_hash(const struct tables *tables, uint64_t number)
-{
-    const struct note_event *note = FIND_ROW(tables, note, .number = number);
-    return note ? note->hash : (struct span){0};
-}
-
 static inline bool is_common(const struct carrying *job, gamer_id gamer)
 {
     return gamer <= names_count(&job->changes->before.gamers);

@@ -107,7 +107,10 @@ uint64_t keep_note(struct request_context *context, enum argument_name text, uin
 
 void drop_note(struct request_context *context, uint64_t note)
 {
-    REMOVE(context, note, FIND_ROW(context->tables, note, .number = note));
+    struct span hash = note_hash(context->tables, note);
+    if (hash.size == 0) return;
+    struct id kept = id_of(hash); /* The event outlasts the note. */
+    PUT(context, note, .gone = true, .number = note, .hash = id_span(&kept));
 }
 
 int64_t query_input(struct request_context *context, enum environment_query query, uint64_t number,

@@ -41,8 +41,7 @@ struct span first_username_hash(const struct tables *tables, const struct accoun
     const struct account_login_event *first_change =
         first_row(SOME_ROWS(tables, account_login, of_gamer, .gamer = account->gamer));
     if (first_change) return first_change->old_hash;
-    const struct note_event *note = FIND_ROW(tables, note, .number = account->username_note);
-    return note ? note->hash : (struct span){0};
+    return note_hash(tables, account->username_note);
 }
 
 void replace_username(struct request_context *context, struct account_event *account, uint64_t note)

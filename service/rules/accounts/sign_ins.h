@@ -11,7 +11,7 @@
 static inline bool has_password(const struct request_context *context,
                                 const struct account_event *account)
 {
-    return FIND_ROW(context->tables, note, .number = account->verifier_note) != NULL;
+    return has_note(context->tables, account->verifier_note);
 }
 
 /* sign_in.c */

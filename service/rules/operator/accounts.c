@@ -101,7 +101,7 @@ enum wire_code handle_admin_password(struct request_context *context)
 {
     struct account_event account;
     REQUIRE(take_account(context, &account));
-    bool has_username_note = FIND_ROW(context->tables, note, .number = account.username_note);
+    bool has_username_note = has_note(context->tables, account.username_note);
     if (account.verifier_note == 0 && has_username_note &&
         !QUERY(context, HAS_TEXT, account.username_note))
         return CODE_INVALID_STATE;

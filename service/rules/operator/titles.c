@@ -245,7 +245,7 @@ enum wire_code handle_admin_seed_leaderboard(struct request_context *context)
 static bool has_all_notes(const struct request_context *context, const struct asset_event *asset)
 {
     for (uint32_t piece = 0; piece * NOTE_SIZE_MAX < asset->size; piece++) {
-        if (!FIND_ROW(context->tables, note, .number = asset->first_note + piece)) return false;
+        if (!has_note(context->tables, asset->first_note + piece)) return false;
     }
     return true;
 }
