@@ -203,6 +203,8 @@ const struct benchmark benchmarks[] = {
     ROW("server-channel-memory", BYTES, UNDER(65536), channel_memory, MANY, REQUESTS),
     ROW("server-mix-channels",   NS,    WITHIN(1.1, "no channels"), mix_with_channels, MANY, REQUESTS),
     ROW("sign-up",               US,    WITHIN(1.5, "ten accounts"), sign_up, MILLION, .count = 10000),
+    ROW("account-memory",        BYTES, UNDER(500), account_memory, MILLION),
+    ROW("player-memory",         BYTES, UNDER(1500), player_memory, .gamers = 10, .count = 100000),
     ROW("deletion-longest-wait", MS,    UNDER(250), deletion_wait, MANY),
     ROW("admin-command",         US,    WITHIN(1.5, "ten accounts"), admin_command, MILLION, .count = 600),
     ROW("admin-command-served",  US,    WITHIN(1.5, "ten accounts"), admin_command, MILLION, .count = 600,

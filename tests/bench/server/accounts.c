@@ -1,4 +1,4 @@
-/* Times the making and the deleting of accounts, on a server that has many. */
+/* Measures the making, the keeping and the deleting of accounts, on a server that has many. */
 #include "io/log/read.h"
 #include "service/transport/text.h"
 #include "tests/bench/harness/process.h"
@@ -15,11 +15,11 @@ enum {
     FEW_ACCOUNTS = 10
 };
 
-static void enter_open_store(const struct work *work)
+static void enter_open_store(const struct work *work, void (*populate)(const struct work *work))
 {
     scratch_enter_empty();
     if (!certificate_write(CERTIFICATE, PRIVATE_KEY)) die("cannot make a certificate");
-    population_create(work);
+    populate(work);
     const char *const command[] = {ADMIN_PATH, DATABASE, "sign-up", GAME, "open", NULL};
     if (!process_wait(process_start(command, "output")).succeeded) die("sign-up stays closed");
 }
@@ -36,7 +36,7 @@ static void put_sign_up(void *count, uint32_t connection, struct buffer *body)
 
 static void sample_sign_ups(const struct work *work, double *samples, uint32_t count)
 {
-    enter_open_store(work);
+    enter_open_store(work, population_create);
     struct running server = playlogd_start();
     uint32_t made = 0;
     struct load load = {server.port, .count = work->count, put_sign_up, .context = &made};
@@ -58,6 +58,20 @@ void measure_sign_up(struct trial *trial)
         trial_record(trial, on_large[i], on_small[i]);
 }
 
+void measure_player_memory(struct trial *trial)
+{
+    enter_open_store(&trial->work, population_create_unranked);
+    struct running server = playlogd_start();
+    uint32_t made = 0;
+    struct load load = {server.port, .count = trial->work.count, put_sign_up, .context = &made};
+    while (trial_wants_sample(trial)) {
+        double before = (double)resident_bytes(server.process);
+        load_run(&load);
+        trial_record(trial, ((double)resident_bytes(server.process) - before) / load.count, 0);
+    }
+    playlogd_stop(server);
+}
+
 /* Sends the body, empties it, and returns the response, which must say OK. */
 static struct span ask(struct raw_connection *connection, struct buffer *body)
 {
@@ -67,6 +81,30 @@ static struct span ask(struct raw_connection *connection, struct buffer *body)
         die("%.*s has failed", SPAN_PRINT(buffer_span(body)));
     buffer_free(body);
     return response.body;
+}
+
+/* The first sign-in has the server read every username. */
+static void sign_in_once(struct running server)
+{
+    struct raw_connection connection = load_connect(server.port);
+    struct buffer body = {0};
+    put_format(&body,
+               "{\"v\":1,\"id\":\"a\",\"game\":\"" GAME "\",\"op\":\"auth.login\",\"args\":{"
+               "\"username\":\"%s\",\"password\":\"" PASSWORD "\"}}",
+               gamer_name(0).text);
+    ask(&connection, &body);
+    raw_close(&connection);
+}
+
+void measure_account_memory(struct trial *trial)
+{
+    enter_open_store(&trial->work, population_create_unranked);
+    while (trial_wants_sample(trial)) {
+        struct running server = playlogd_start();
+        sign_in_once(server);
+        trial_record(trial, (double)resident_bytes(server.process) / trial->work.gamers, 0);
+        playlogd_stop(server);
+    }
 }
 
 static struct credentials sign_up(struct raw_connection *connection, uint32_t *made)
@@ -123,7 +161,7 @@ static double time_longest_wait(struct running server, uint32_t *made)
 
 void measure_deletion_wait(struct trial *trial)
 {
-    enter_open_store(&trial->work);
+    enter_open_store(&trial->work, population_create);
     for (uint32_t made = 0; trial_wants_sample(trial);) {
         struct running server = playlogd_start();
         trial_record(trial, time_longest_wait(server, &made), 0);

@@ -13,6 +13,7 @@
 
 struct progress {
     const struct work *work;
+    bool has_ratings;
     struct password_verifier verifier;
     uint32_t stored;  /* This many gamers are committed. */
     uint32_t pending; /* This many are, once the transaction succeeds. */
@@ -59,6 +60,7 @@ static void add_gamers(struct executor *executor, void *context)
         command(executor, "admin.user", NULL,
                 "{\"username\":\"%s\",\"gamertag\":\"%s\",\"verifier\":\"%s\"}", name.text,
                 name.text, progress->verifier.text);
+        if (!progress->has_ratings) continue;
         command(executor, "admin.seed-leaderboard", GAME,
                 "{\"key\":\"" BOARD_KEY "\",\"mode\":0,\"gamertag\":\"%s\",\"rating\":%" PRIu32
                 ",\"columns\":{}}",
@@ -67,9 +69,9 @@ static void add_gamers(struct executor *executor, void *context)
     progress->pending = gamer;
 }
 
-void population_create(const struct work *work)
+static void create(const struct work *work, bool has_ratings)
 {
-    struct progress progress = {.work = work};
+    struct progress progress = {work, .has_ratings = has_ratings};
     if (!verifier_make(span_of(PASSWORD), &progress.verifier)) die("out of memory");
 
     struct log *log = NULL;
@@ -81,4 +83,14 @@ void population_create(const struct work *work)
         MUST(executor_transact_retrying(executor, add_gamers, &progress, &failure));
     executor_close(executor);
     free(executor);
+}
+
+void population_create(const struct work *work)
+{
+    create(work, true);
+}
+
+void population_create_unranked(const struct work *work)
+{
+    create(work, false);
 }

@@ -14,4 +14,7 @@ enum {
 /* Creates DATABASE. Usernames and gamertags are those of gamer_name, and keys of subject_name. */
 void population_create(const struct work *work);
 
+/* Does the same, but leaves the board empty. */
+void population_create_unranked(const struct work *work);
+
 #endif

@@ -29,8 +29,10 @@ measurement measure_voice_update; /* It is the 99th percentile, while all the ot
 measurement measure_voice_loss;   /* It counts the frames that are lost while everyone talks. */
 
 /* These are in accounts.c. */
-measurement measure_sign_up;       /* Its baseline is a store of ten accounts. */
-measurement measure_deletion_wait; /* It is the slowest request until an erasure is finished. */
+measurement measure_sign_up;        /* Its baseline is a store of ten accounts. */
+measurement measure_account_memory; /* It is all that the server has, shared among its accounts. */
+measurement measure_player_memory;  /* It is what a sign-up keeps, with its sign-in. */
+measurement measure_deletion_wait;  /* It is the slowest request until an erasure is finished. */
 
 /* These are in commands.c. A command's baseline is the same on a store of ten accounts. */
 enum command_variant {
