@@ -1,0 +1,52 @@
+using System;
+using System.Globalization;
+using System.IO;
+using Playlog.Xna;
+
+namespace Microsoft.Xna.Framework.GamerServices
+{
+    public sealed class GamerProfile : IDisposable
+    {
+        readonly Playlog.Profile profile;
+        readonly Playlog.Gamer owner;
+
+        /// <summary>`owner` is null unless the gamer is on this machine.</summary>
+        internal GamerProfile(Playlog.Profile profile, Playlog.Gamer owner)
+        {
+            this.profile = profile;
+            this.owner = owner;
+        }
+
+        public int GamerScore => profile.GamerScore;
+        public int TotalAchievements => profile.TotalAchievements;
+        public int TitlesPlayed => profile.TitlesPlayed;
+        public GamerZone GamerZone => (GamerZone)profile.Zone;
+        public string Motto => profile.Motto;
+        public float Reputation => profile.Reputation;
+        public bool IsDisposed { get; private set; }
+
+        /// <summary>This machine's, if the gamer's is unknown.</summary>
+        public RegionInfo Region
+        {
+            get
+            {
+                try
+                {
+                    return new RegionInfo(profile.Region);
+                }
+                catch (ArgumentException)
+                {
+                    return RegionInfo.CurrentRegion;
+                }
+            }
+        }
+
+        public Stream GetGamerPicture()
+        {
+            Errors.CheckNotDisposed(this, IsDisposed);
+            return new MemoryStream(owner.BeginFetchPicture(profile.Picture).Wait(), false);
+        }
+
+        public void Dispose() => IsDisposed = true;
+    }
+}
