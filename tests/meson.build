@@ -58,6 +58,9 @@ if has_server
   if has_online
     subdir('online')
   endif
+  if not is_windows and libpq.found()
+    subdir('cluster')
+  endif
 endif
 subdir('voice')
 

@@ -36,7 +36,8 @@ typedef playlog_result log_filler(struct log *log, void *context, playlog_error 
 playlog_result log_create(const char *directory, log_filler *fill, void *context,
                           playlog_error *error);
 
-/* Copies a log into an empty one, and checks every frame. The copy has no free space. */
+/* Copies a log into an empty one, and checks every frame. The copy has no free space, and
+ * belongs to no cluster. */
 playlog_result log_backup(struct log *source, struct log *copy, playlog_error *error);
 
 /* Closes a log, which may be NULL. */
@@ -56,6 +57,14 @@ struct excerpt *log_excerpt(const struct log *log);
     fail((error), PLAYLOG_DAMAGED, "the store %s is damaged, and was left as it is: " format, \
          log_directory(log), __VA_ARGS__)
 
+/* This is all zeros unless the log is a replica of a cluster's (replica.h). */
+struct replica_head {
+    uint64_t cluster;    /* It is a random id. */
+    uint64_t version;    /* It counts the changes that the database has stored. */
+    uint64_t erasures;   /* So many of those took text out, or were scrubs. */
+    uint64_t unscrubbed; /* This replica's files may still have the text of so many. */
+};
+
 /* Every write transaction ends by storing the head. */
 struct log_head {
     uint64_t transaction;
@@ -66,6 +75,7 @@ struct log_head {
     uint64_t packed_through; /* Commits up to this position are in segments. */
     uint64_t loose_bytes;    /* The commits after it are loose, and take this many bytes. */
     uint64_t scrubs;         /* Text has been taken out, or the file scrubbed, this often. */
+    struct replica_head replica;
 };
 
 /* Reads the head as it stands. */

@@ -27,6 +27,7 @@ impure_sources += files(
   'notes.c',
   'pack.c',
   'read.c',
+  'replica.c',
   'scan.c',
   'transaction.c',
   'writer.c',

@@ -1,12 +1,16 @@
 #include "io/log/transaction.h"
 
+#include "io/log/replica.h"
+
 #include <inttypes.h>
 
 playlog_result record_seek(struct transaction *transaction, enum record_kind kind, uint64_t number,
                            struct record *record)
 {
     *record = (struct record){.kind = kind, .number = number};
-    return transaction->log->backend->seek(transaction, record);
+    playlog_result result = transaction->log->backend->seek(transaction, record);
+    transaction->found = *record;
+    return result;
 }
 
 playlog_result record_next(struct transaction *transaction, struct record *record)
@@ -39,11 +43,15 @@ playlog_result record_put(struct transaction *transaction, enum record_kind kind
     bool is_last =
         kind == RECORD_HEAD || (kind == RECORD_COMMITS && number > transaction->head.position);
     struct record record = {kind, number, buffer_span(frame)};
+    if (transaction->change) change_add(transaction->change, record);
     return transaction->log->backend->put(transaction, record, is_last);
 }
 
 playlog_result record_delete(struct transaction *transaction)
 {
+    /* Any other record is deleted only to be replaced. */
+    if (transaction->change && transaction->found.kind == RECORD_NOTE)
+        change_delete_note(transaction->change, transaction->found.number);
     return transaction->log->backend->remove(transaction);
 }
 
@@ -58,6 +66,13 @@ bool head_decode(const struct frame *frame, struct log_head *head)
     head->packed_through = get_bounded(&body, head->position);
     head->loose_bytes = get_varint(&body);
     head->scrubs = body.left > 0 ? get_varint(&body) : 0;
+    head->replica = (struct replica_head){0};
+    if (body.left > 0) {
+        head->replica.cluster = get_varint(&body);
+        head->replica.version = get_varint(&body);
+        head->replica.erasures = get_varint(&body);
+        head->replica.unscrubbed = get_varint(&body);
+    }
     return frame->kind == FRAME_HEAD && !body.failed;
 }
 
@@ -87,7 +102,13 @@ void frame_of_head(struct buffer *out, const struct log_head *head, uint64_t tra
     put_varint(out, head->gamers);
     put_varint(out, head->packed_through);
     put_varint(out, head->loose_bytes);
-    if (head->scrubs > 0) put_varint(out, head->scrubs);
+    if (head->scrubs > 0 || head->replica.cluster != 0) put_varint(out, head->scrubs);
+    if (head->replica.cluster != 0) {
+        put_varint(out, head->replica.cluster);
+        put_varint(out, head->replica.version);
+        put_varint(out, head->replica.erasures);
+        put_varint(out, head->replica.unscrubbed);
+    }
     frame_end(out);
 }
 
@@ -130,9 +151,19 @@ playlog_result log_inspect(struct log *log, transaction_work *work, void *contex
 }
 
 static playlog_result write_once(struct transaction *transaction, transaction_work *prepare,
-                                 transaction_work *work, void *context)
+                                 transaction_work *work, void *context, struct log_change *change)
 {
     TRY(read_head(transaction));
+    if (change->is_stored) {
+        /* Running the work again would draw other salts than those that the upstream has. */
+        prepare = change_make_room;
+        work = change_write;
+        context = change;
+    } else if (transaction->head.replica.cluster != 0) {
+        change->before = transaction->head;
+        buffer_rewind(&change->records, 0);
+        transaction->change = change;
+    }
     if (prepare) {
         struct record head;
         TRY(prepare(transaction, context));
@@ -143,7 +174,9 @@ static playlog_result write_once(struct transaction *transaction, transaction_wo
     if (transaction->has_missed_scrub) return PLAYLOG_OK;
     TRY(record_delete(transaction)); /* The head makes way, so that a commit can be appended. */
     TRY(work(transaction, context));
-    return transaction->is_needless ? PLAYLOG_OK : commit_with_head(transaction);
+    if (transaction->is_needless) return PLAYLOG_OK;
+    if (transaction->change) TRY(change_send(transaction));
+    return commit_with_head(transaction);
 }
 
 playlog_result log_writing(struct log *log, transaction_work *work, void *context,
@@ -152,14 +185,14 @@ playlog_result log_writing(struct log *log, transaction_work *work, void *contex
     return log_preparing_and_writing(log, NULL, work, context, error);
 }
 
-playlog_result log_preparing_and_writing(struct log *log, transaction_work *prepare,
-                                         transaction_work *work, void *context,
-                                         playlog_error *error)
+static playlog_result write_retrying(struct log *log, transaction_work *prepare,
+                                     transaction_work *work, void *context,
+                                     struct log_change *change, playlog_error *error)
 {
     for (int recoveries = 0;;) {
         struct transaction transaction = {.log = log, .error = error};
         TRY(log->backend->begin(&transaction, true));
-        playlog_result result = write_once(&transaction, prepare, work, context);
+        playlog_result result = write_once(&transaction, prepare, work, context, change);
         result = end_transaction(&transaction, result);
         if (transaction.must_recover && recoveries++ < RECOVERIES_MAX) continue;
         if (transaction.has_missed_scrub)
@@ -171,6 +204,16 @@ playlog_result log_preparing_and_writing(struct log *log, transaction_work *prep
         else
             return result;
     }
+}
+
+playlog_result log_preparing_and_writing(struct log *log, transaction_work *prepare,
+                                         transaction_work *work, void *context,
+                                         playlog_error *error)
+{
+    struct log_change change = {0};
+    playlog_result result = write_retrying(log, prepare, work, context, &change, error);
+    buffer_free(&change.records);
+    return result;
 }
 
 playlog_result log_format(struct log *log, playlog_error *error)

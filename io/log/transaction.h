@@ -31,6 +31,8 @@ struct transaction {
     bool has_missed_scrub;
     bool must_recover;   /* Nothing was written, and the next transaction will mend the files. */
     struct buffer frame; /* The work builds a frame here, for record_put. */
+    struct record found; /* record_seek has found this last. */
+    struct log_change *change; /* If this is set, it collects what is changed in a replica. */
 
     /* Only the backend uses the rest. */
     uint64_t id;
@@ -74,6 +76,7 @@ struct log {
     uint64_t start;          /* It holds no event up to this position. */
     struct excerpt *excerpt; /* It is NULL for a store on disk. */
     uint64_t scrubs;         /* The backend has no cached page from before this many scrubs. */
+    const struct upstream *upstream; /* Only a running node sets it, for its replica. */
 };
 
 #define fail_newer_format(directory, error)                         \
@@ -112,7 +115,7 @@ playlog_result record_open(struct transaction *transaction, const struct record 
 /* Stores the transaction's finished `frame` under a new key. */
 playlog_result record_put(struct transaction *transaction, enum record_kind kind, uint64_t number);
 
-/* Deletes the record that was found last. */
+/* Deletes the record that record_seek has found last. */
 playlog_result record_delete(struct transaction *transaction);
 
 /* Puts the commit at the end of the log, whatever position it came with. */

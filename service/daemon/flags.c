@@ -24,6 +24,8 @@
 /* clang-format off */
 static const struct daemon_flag general_flags[] = {
     {"--database", "PATH", "The store's directory, created if it is missing", TEXT(database)},
+    {"--postgres", "CONNINFO", "Join the cluster in that database, with the store as a copy",
+     TEXT(postgres)},
     {"--listen", "ADDRESS", "Numeric IPv4 or IPv6 (" LOOPBACK ")", TEXT(listen)},
     {"--port", "N", "0 picks a free one (" NUMBER_TEXT(DEFAULT_PORT) ")",
      NUMBER(port, 0, UINT16_MAX)},
@@ -98,6 +100,17 @@ static playlog_result set_value(const struct daemon_flag *flag, const char *valu
                 flag->name, flag->least, flag->most);
 }
 
+/* A stray word may be a piece of a connection string that was not quoted, and so a password. */
+static playlog_result fail_unknown(const char *word, const struct daemon_settings *settings,
+                                   playlog_error *error)
+{
+    if (settings->postgres && word[0] != '-')
+        return fail(error, PLAYLOG_INVALID_ARGUMENT, "--postgres takes one argument; quote it");
+    bool may_be_conninfo = strstr(word, "postgres") || strstr(word, "password");
+    int shown = (int)(may_be_conninfo ? strcspn(word, "=: ") : strlen(word));
+    return fail(error, PLAYLOG_INVALID_ARGUMENT, "unknown flag %.*s; try --help", shown, word);
+}
+
 /* Reads on after a fault, because a later flag may say how to report it. */
 static playlog_result read_flags(char **arguments, struct daemon_settings *settings,
                                  playlog_error *error)
@@ -107,7 +120,7 @@ static playlog_result read_flags(char **arguments, struct daemon_settings *setti
         const char *name = *arguments++;
         const struct daemon_flag *flag = find_flag(name);
         if (!flag) {
-            result = fail(error, PLAYLOG_INVALID_ARGUMENT, "unknown flag %s; try --help", name);
+            result = fail_unknown(name, settings, error);
             continue;
         }
         void *member = (char *)settings + flag->offset;

@@ -15,6 +15,7 @@
 /* A text is NULL if it has no default and was not given. */
 struct daemon_settings {
     const char *database;
+    const char *postgres;
     const char *listen;
     uint32_t port;
     const char *certificate;

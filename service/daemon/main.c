@@ -3,6 +3,7 @@
 #include "io/log/serving.h"
 #include "io/system.h"
 #include "io/system/program/memory.h"
+#include "service/cluster/cluster.h"
 #include "service/console/console.h"
 #include "service/daemon/output.h"
 #include "service/transport/net/stream.h"
@@ -13,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 struct daemon {
     struct daemon_settings settings;
@@ -22,6 +24,7 @@ struct daemon {
     union socket_address console_address;
     struct http_server server;
     struct console *console; /* It is NULL unless it was asked for. */
+    struct cluster *cluster; /* So is this. */
     struct console_health health;
     struct server_metrics reported;
     struct event *triggers[4];
@@ -37,6 +40,7 @@ static void stop(evutil_socket_t signal, short what, void *context)
     (void)signal;
     (void)what;
     struct daemon *daemon = context;
+    if (daemon->cluster) cluster_stop_waiting(daemon->cluster);
     http_server_stop(&daemon->server);
 }
 
@@ -144,6 +148,23 @@ static void report_console_problem(void *daemon, const playlog_error *problem)
     report_problem(daemon, "console_problem", problem);
 }
 
+static void report_cluster_problem(void *daemon, const playlog_error *problem)
+{
+    report_problem(daemon, "cluster_problem", problem);
+}
+
+static void announce_cluster_news(void *context, const char *news)
+{
+    const struct daemon *daemon = context;
+    print_cluster_news(&daemon->settings, news);
+}
+
+static void stop_from_thread(void *context)
+{
+    (void)context;
+    kill(getpid(), SIGTERM);
+}
+
 static void note_health(evutil_socket_t none, short what, void *context)
 {
     (void)none;
@@ -189,18 +210,13 @@ static playlog_result listen_and_serve(struct daemon *daemon)
     return http_server_run(server, &daemon->error);
 }
 
-static const char *run_with_server(struct daemon *daemon)
+static const char *run_with_queue(struct daemon *daemon, struct node *node)
 {
-    if (!set_triggers(daemon)) return fail_start(daemon, OTHER_START_FAILURE, "out of memory");
-    const char *failure = secure_service(daemon);
-    if (!failure) failure = check_diagnostics(daemon);
-    if (!failure) failure = check_console(daemon);
-    if (failure) return failure;
-
     struct http_server *server = &daemon->server;
     server->proxies = daemon->settings.proxies;
     struct request_queue_options options = {.store = daemon->settings.database,
                                             .limits = daemon->settings.rules,
+                                            .node = node,
                                             .wake = http_server_wake,
                                             .context = server,
                                             .store_reporter = {report_store_problem, daemon},
@@ -208,13 +224,48 @@ static const char *run_with_server(struct daemon *daemon)
     playlog_result result = request_queue_open(&options, &server->queue, &daemon->error);
     if (result == PLAYLOG_NEWER_FORMAT) return "UNSUPPORTED_DATABASE_VERSION";
     if (result == PLAYLOG_NOT_AVAILABLE) return "DATABASE_IN_USE";
-    if (result == PLAYLOG_DAMAGED) report_store_problem(daemon, &daemon->error);
+    if (result == PLAYLOG_DAMAGED || result == PLAYLOG_INVALID_OPERATION)
+        report_store_problem(daemon, &daemon->error);
     if (result != PLAYLOG_OK) return "INTERNAL_ERROR";
 
     result = listen_and_serve(daemon);
     console_close(daemon->console);
     request_queue_close(server->queue);
     return result == PLAYLOG_OK ? NULL : OTHER_START_FAILURE;
+}
+
+static const char *run_in_cluster(struct daemon *daemon)
+{
+    struct cluster_options options = {.conninfo = daemon->settings.postgres,
+                                      .store = daemon->settings.database,
+                                      .reporter = {report_cluster_problem, daemon},
+                                      .announce = announce_cluster_news,
+                                      .stop = stop_from_thread,
+                                      .context = daemon};
+    playlog_result result = cluster_open(&options, &daemon->cluster, &daemon->error);
+    /* The process list shows the arguments, and this one may have a password. */
+    memory_wipe((char *)options.conninfo, strlen(options.conninfo));
+    if (result != PLAYLOG_OK) {
+        report_cluster_problem(daemon, &daemon->error);
+        if (result == PLAYLOG_INVALID_ARGUMENT) return "INVALID_ARGUMENT";
+        return result == PLAYLOG_NEWER_FORMAT ? "UNSUPPORTED_DATABASE_VERSION" : CLUSTER_FAILURE;
+    }
+    struct node *node = cluster_node(daemon->cluster);
+    const char *failure = run_with_queue(daemon, node);
+    if (!failure && node_status(node).has_failed)
+        failure = fail_start(daemon, CLUSTER_FAILURE, "the copy cannot follow the database");
+    cluster_close(daemon->cluster);
+    return failure;
+}
+
+static const char *run_with_server(struct daemon *daemon)
+{
+    if (!set_triggers(daemon)) return fail_start(daemon, OTHER_START_FAILURE, "out of memory");
+    const char *failure = secure_service(daemon);
+    if (!failure) failure = check_diagnostics(daemon);
+    if (!failure) failure = check_console(daemon);
+    if (failure) return failure;
+    return daemon->settings.postgres ? run_in_cluster(daemon) : run_with_queue(daemon, NULL);
 }
 
 static const char *run_with_lock(struct daemon *daemon)

@@ -157,6 +157,14 @@ void print_reload_failure(const struct daemon_settings *settings, const char *ca
     print_line(settings, stderr, &json, "old certificate kept: %s", cause);
 }
 
+void print_cluster_news(const struct daemon_settings *settings, const char *news)
+{
+    struct buffer line = {0};
+    struct json_writer json = begin_record(&line, "info", "cluster");
+    json_put_text(json_key(&json, "news"), news);
+    print_line(settings, stderr, &json, "cluster: %s", news);
+}
+
 void print_problem(const struct daemon_settings *settings, const char *event, const char *cause)
 {
     struct buffer line = {0};

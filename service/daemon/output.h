@@ -7,6 +7,7 @@
 
 /* A start that fails prints a code. Scripts match the codes, so they are those of CNA's server. */
 #define OTHER_START_FAILURE "CONFIGURATION_OR_TRANSPORT_FAILURE"
+#define CLUSTER_FAILURE "CLUSTER_FAILURE" /* This one is playlogd's own. */
 
 /* Prints why the server could not start. Only a terminal is told the cause. */
 void print_start_failure(const struct daemon_settings *settings, const char *code,
@@ -24,6 +25,9 @@ void print_statistics(const struct daemon_settings *settings, const struct serve
 /* These report how reloading the certificate went. */
 void print_reload(const struct daemon_settings *settings);
 void print_reload_failure(const struct daemon_settings *settings, const char *cause);
+
+/* Announces a change of a node's role, or of its database. Any thread may call it. */
+void print_cluster_news(const struct daemon_settings *settings, const char *news);
 
 /* Reports that a correction does not show yet. Any thread may call it. */
 void print_problem(const struct daemon_settings *settings, const char *event, const char *cause);

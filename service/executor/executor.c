@@ -34,17 +34,19 @@ static bool prepare_to_serve(struct state *state)
 
 /* Folds what other executors have written. */
 static playlog_result catch_up(struct executor *executor, struct transaction *transaction,
-                               playlog_error *error)
+                               uint64_t through, playlog_error *error)
 {
+    if (through > head_transaction_position(transaction))
+        through = head_transaction_position(transaction);
     struct state *state = &executor->state;
     struct log_cursor cursor = {.position = state->position};
     struct batch batch = {0};
     playlog_result result = PLAYLOG_OK;
     executor->transaction = transaction; /* An index reads the usernames as it folds. */
-    while (result == PLAYLOG_OK && cursor.position < head_transaction_position(transaction)) {
+    while (result == PLAYLOG_OK && cursor.position < through) {
         result = head_transaction_read(transaction, &cursor, &batch);
         for (uint32_t i = 0; result == PLAYLOG_OK && i < batch.commits.count; i++) {
-            result = state_fold_commit(state, &batch.commits.items[i], LOG_END);
+            result = state_fold_commit(state, &batch.commits.items[i], through);
             if (result != PLAYLOG_OK)
                 result = fail_at_event(executor->log, result, state->position + 1, error);
         }
@@ -57,7 +59,7 @@ static playlog_result catch_up(struct executor *executor, struct transaction *tr
 static playlog_result follow_log(struct transaction *view, void *executor)
 {
     playlog_error error;
-    return catch_up(executor, view, &error);
+    return catch_up(executor, view, LOG_END, &error);
 }
 
 static struct username_reader usernames_of(struct executor *executor)
@@ -200,11 +202,18 @@ static void end_session(struct executor *executor, void *context)
     executor->state.position++;
 }
 
-void executor_close(struct executor *executor)
+void executor_end_session(struct executor *executor)
 {
     assert(!executor->transaction);
     playlog_error error; /* A failure loses only the mark of a clean end. */
     if (executor->written > 0) executor_transact(executor, end_session, NULL, &error);
+    executor->written = 0;
+}
+
+void executor_close(struct executor *executor)
+{
+    playlog_error error;
+    executor_end_session(executor);
     refolder_stop(&executor->refolder);
     bool is_exact = !executor->is_stale && !executor->is_provisional;
     if (is_exact && executor->prefers_index && !executor->index &&
@@ -229,6 +238,7 @@ struct pending_work {
     executor_work *work;
     void *context;
     playlog_error *error;
+    uint64_t through; /* An inspection folds no further. */
     bool may_postpone;
     bool is_postponed; /* The work has not run, as the state must be settled first. */
     bool has_worked;   /* The state is the fold of the log and of the batch. */
@@ -271,23 +281,31 @@ static playlog_result fail_index(playlog_error *error)
     return fail(error, PLAYLOG_QUEUE_FULL, "the index must be built again");
 }
 
+static void begin_work(struct executor *executor, struct transaction *transaction)
+{
+    struct clock_reading clock = clock_read_shifted();
+    /* A larger difference than this is a jump of the clock, which the rules deal with. */
+    playlog_ticks behind = tables_clock(executor_tables(executor))->wall - clock.wall;
+    if (executor->is_in_cluster && behind > 0 && behind < CLOCK_JUMP_MIN) clock.wall += behind;
+    executor->transaction = transaction;
+    executor->time = clock.wall;
+    executor->steady_time = clock.steady;
+    executor->now = unix_seconds(executor->time);
+    executor->has_failed = false;
+}
+
 static playlog_result catch_up_and_work(struct transaction *transaction, void *context)
 {
     struct pending_work *pending = context;
     struct executor *executor = pending->executor;
-    playlog_result caught_up = catch_up(executor, transaction, pending->error);
+    playlog_result caught_up = catch_up(executor, transaction, LOG_END, pending->error);
     if (executor->index && state_index_is_outdated(executor->index))
         return fail_index(pending->error);
     TRY(caught_up);
     pending->is_postponed = pending->may_postpone && executor_must_settle(executor);
     if (pending->is_postponed) return PLAYLOG_OK;
 
-    executor->transaction = transaction;
-    struct clock_reading clock = clock_read_shifted();
-    executor->time = clock.wall;
-    executor->steady_time = clock.steady;
-    executor->now = unix_seconds(executor->time);
-    executor->has_failed = false;
+    begin_work(executor, transaction);
     uint64_t head = executor->state.position;
     /* The work sees all that is in the log. */
     assert(head >= head_transaction_position(transaction));
@@ -427,6 +445,37 @@ playlog_result executor_transact(struct executor *executor, executor_work *work,
     return result;
 }
 
+static playlog_result catch_up_and_inspect(struct transaction *view, void *context)
+{
+    const struct pending_work *pending = context;
+    struct executor *executor = pending->executor;
+    TRY(catch_up(executor, view, pending->through, pending->error));
+    if (executor_must_settle(executor)) return PLAYLOG_QUEUE_FULL;
+    begin_work(executor, view);
+    pending->work(executor, pending->context);
+    assert(!executor_has_written(executor));
+    executor->transaction = NULL;
+    return executor->has_failed ? fail_no_memory(pending->error) : PLAYLOG_OK;
+}
+
+playlog_result executor_inspect(struct executor *executor, uint64_t through, executor_work *work,
+                                void *context, playlog_error *error)
+{
+    assert(!executor->transaction && !executor_has_written(executor));
+    TRY(renew_state(executor, error));
+    struct pending_work pending = {executor, work, context, error, .through = through};
+    playlog_result result = log_inspect(executor->log, catch_up_and_inspect, &pending, error);
+    while (result == PLAYLOG_QUEUE_FULL) {
+        TRY(settle(executor, error));
+        result = log_inspect(executor->log, catch_up_and_inspect, &pending, error);
+    }
+    executor->is_stale = result != PLAYLOG_OK;
+    TRY(result);
+    maintenance_consider(&executor->maintenance, executor->state.position);
+    poll_refolder(executor);
+    return PLAYLOG_OK;
+}
+
 playlog_result executor_transact_retrying(struct executor *executor, executor_work *work,
                                           void *context, playlog_error *error)
 {
@@ -493,9 +542,9 @@ struct span executor_read_note(struct executor *executor, uint64_t note)
     uint64_t head = head_transaction_position(executor->transaction);
     for (uint32_t i = batch->earlier.count; note > head && note <= head + batch->earlier_events;)
         batch = &executor->write_batch.earlier.items[--i];
-    if (note_read(executor->transaction, &batch->notes, note, &text) != PLAYLOG_OK)
-        return span_of("");
-    return text;
+    if (note_read(executor->transaction, &batch->notes, note, &text) == PLAYLOG_OK) return text;
+    executor->has_missed_note |= note != 0 && head > executor->state.position;
+    return span_of("");
 }
 
 void executor_put_result(struct executor *executor, struct span result, struct buffer *out)

@@ -29,6 +29,7 @@ struct executor {
     struct refolder refolder;
     /* A server sets this, and then serves on while a thread refolds. Others refold at once. */
     struct problem_reporter refold_reporter;
+    bool is_in_cluster; /* Then its clock stays at or after that of the writer before it. */
     struct appender appender;
     uint64_t written; /* Its session has written this many events. */
     struct write_batch write_batch;
@@ -47,6 +48,7 @@ struct executor {
     /* The request's password matches the verifier in this note, if any. */
     uint64_t proven_verifier;
     bool has_failed;
+    bool has_missed_note; /* The log has lost a note since the state's position. */
 };
 
 /*
@@ -56,6 +58,9 @@ struct executor {
 playlog_result executor_open(struct executor *executor, struct log *log, struct rule_limits limits,
                              playlog_error *error);
 void executor_close(struct executor *executor);
+
+/* Marks the clean end of its session in the log, ahead of closing, which does so too. */
+void executor_end_session(struct executor *executor);
 
 /*
  * Opens it for the commands of playlog-admin, on the index if that is current. If not, it loads the
@@ -82,6 +87,13 @@ typedef void executor_work(struct executor *executor, void *context);
  */
 playlog_result executor_transact(struct executor *executor, executor_work *work, void *context,
                                  playlog_error *error);
+
+/*
+ * Runs `work`, which must write nothing, without the write lock. It first folds what others have
+ * written, but no further than `through`. Errors: as log_inspect.
+ */
+playlog_result executor_inspect(struct executor *executor, uint64_t through, executor_work *work,
+                                void *context, playlog_error *error);
 
 /* Calls executor_transact until its result is not PLAYLOG_QUEUE_FULL. */
 playlog_result executor_transact_retrying(struct executor *executor, executor_work *work,

@@ -12,6 +12,8 @@ enum {
     PAUSE_PER_RELOAD = 10,
 };
 
+#define FOLLOWER_PATIENCE_NS (2 * SECOND_NS)
+
 void dispatcher_close(struct dispatcher *dispatcher)
 {
     executor_close(&dispatcher->executor);
@@ -28,6 +30,7 @@ struct dispatch {
     struct dispatcher *dispatcher;
     response_sink *sink;
     void *context;
+    bool is_writer_node;
     struct server_request_list readers;
     struct server_request_list writers;
     struct server_request_list served;    /* These wait for the commit. */
@@ -55,6 +58,8 @@ static void release(struct dispatch *dispatch)
 {
     const struct executor *executor = &dispatch->dispatcher->executor;
     assert(!executor_has_written(executor));
+    if (dispatch->is_writer_node && !executor->is_stale)
+        node_confirm(dispatch->dispatcher->node, executor->state.position);
     struct server_request_list finished = {0};
     for (struct server_request *request; (request = requests_take(&dispatch->served));) {
         assert(!executor->is_stale || request->code == CODE_INTERNAL_ERROR);
@@ -199,9 +204,99 @@ static void run_transaction(struct dispatch *dispatch)
     }
     dispatcher->executor.ephemeral.next_lapse = 0;
     dispatcher->next_upload_sweep = 0;
-    if (result == PLAYLOG_QUEUE_FULL) return;
+    if (result == PLAYLOG_QUEUE_FULL || result == PLAYLOG_NOT_AVAILABLE) return;
     if (dispatcher->refuses_writes) refuse_all(dispatch);
     dispatcher->refuses_writes = true;
+}
+
+/* These show nothing that a lagging state could get wrong for long, and keep sockets open. */
+static bool needs_no_position(const struct server_request *request)
+{
+    if (request->kind != REQUEST_CONTROL) return request->kind != REQUEST_REDEEM;
+    return !request->operation || request->operation->access == FOR_ANYONE;
+}
+
+static void misdirect(struct dispatch *dispatch, struct server_request *request)
+{
+    server_request_refuse(request, CODE_INTERNAL_ERROR);
+    request->is_misdirected = true;
+    requests_add(&dispatch->served, request);
+}
+
+/* A state that is ahead of what the writer has shown would let a later read go back in time. */
+static void serve_while_following(struct executor *executor, void *context)
+{
+    struct dispatch *dispatch = context;
+    struct dispatcher *dispatcher = dispatch->dispatcher;
+    struct node_status status = node_status(dispatcher->node);
+    uint64_t folded = executor->state.position;
+    bool is_sound = folded <= status.confirmed && !executor->is_provisional && !status.has_failed;
+    keep_ranks(executor);
+    apply_expiries(dispatcher);
+    for (struct server_request *request; (request = requests_take(&dispatch->readers));) {
+        bool is_due = request->position == 0 ? needs_no_position(request)
+                                             : is_sound && request->position <= folded;
+        executor->has_missed_note = false;
+        if (is_due) serve_request(dispatcher, request);
+        if (is_due && !executor->has_missed_note) {
+            requests_add(&dispatch->served, request);
+            continue;
+        }
+        int64_t now = clock_steady_ns();
+        if (request->deadline_ns == 0) request->deadline_ns = now + FOLLOWER_PATIENCE_NS;
+        if (is_sound && request->position > folded && now < request->deadline_ns)
+            requests_add(&dispatcher->held, request);
+        else
+            misdirect(dispatch, request);
+    }
+}
+
+static void run_inspection(struct dispatch *dispatch)
+{
+    struct dispatcher *dispatcher = dispatch->dispatcher;
+    dispatcher->refuses_writes = true;
+    dispatcher->writes_resume_ns = 0;
+    for (struct server_request *request; (request = requests_take(&dispatch->writers));)
+        misdirect(dispatch, request);
+    for (struct server_request *request = dispatch->readers.first; request; request = request->next)
+        node_confirm(dispatcher->node, request->position);
+    struct node_status status = node_status(dispatcher->node);
+    if (status.copied < status.confirmed) node_refresh(dispatcher->node);
+
+    playlog_error error;
+    playlog_result result = executor_inspect(&dispatcher->executor, status.confirmed,
+                                             serve_while_following, dispatch, &error);
+    report_store(dispatcher, result, &error);
+    if (result == PLAYLOG_OK)
+        release(dispatch);
+    else
+        refuse_all(dispatch);
+}
+
+/* A new writer starts as a server does: it knows of no heartbeat, and finishes any erasure. */
+static void begin_epoch(struct dispatcher *dispatcher, uint64_t epoch)
+{
+    dispatcher->epoch = epoch;
+    dispatcher->clock = (struct clock_watch){0};
+    dispatcher->next_settlement = 0;
+    dispatcher->next_upload_sweep = 0;
+    dispatcher->has_erased = true;
+    forget_deadlines(dispatcher);
+}
+
+/* The lease is checked after the requests have arrived, so no other node has answered a write. */
+static void run_in_role(struct dispatch *dispatch)
+{
+    struct dispatcher *dispatcher = dispatch->dispatcher;
+    struct node_status status = {0};
+    if (dispatcher->node) status = node_status(dispatcher->node);
+    dispatch->is_writer_node = status.is_writer;
+    if (status.is_writer && status.epoch != dispatcher->epoch)
+        begin_epoch(dispatcher, status.epoch);
+    if (dispatcher->node && !status.is_writer)
+        run_inspection(dispatch);
+    else
+        run_transaction(dispatch);
 }
 
 struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
@@ -219,7 +314,7 @@ struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
         queue(&dispatch, request);
     }
     do
-        run_transaction(&dispatch);
+        run_in_role(&dispatch);
     while (dispatch.readers.first || dispatch.writers.first);
     return dispatch.unchecked;
 }

@@ -13,6 +13,8 @@ typedef void response_sink(void *context, struct server_request_list requests);
 /* Start from zero, and open the executor. */
 struct dispatcher {
     struct executor executor;
+    struct node *node; /* It is NULL unless the server is in a cluster. */
+    uint64_t epoch;    /* It is, or was last, the writer of this epoch. */
     struct problem_reporter store_reporter;
     playlog_error store_problem; /* This was reported last. */
     uint32_t changes_seen;
@@ -23,7 +25,7 @@ struct dispatcher {
     struct ttl_cache facts;          /* It counts them for each account and title. */
     struct ttl_cache downloads;      /* It counts bytes for each account and title. */
     struct ttl_cache uploads;        /* It does so too. */
-    struct server_request_list held; /* These reads wait until the state has been loaded again. */
+    struct server_request_list held; /* These reads wait for a reload, or for a follower's copy. */
     uint32_t waiting_passwords;
     struct clock_watch clock;
     int64_t bans_checked;            /* The bans' ends were last looked at in this second. */
@@ -63,6 +65,9 @@ void server_request_finish(struct server_request *request);
 
 /* Replaces the request's response with a refusal. */
 void server_request_refuse(struct server_request *request, enum wire_code code);
+
+/* Has leases, heartbeats and throttles start afresh, as they do at a restart. */
+void forget_deadlines(struct dispatcher *dispatcher);
 
 /* Ends the leases, rows and cache entries whose time is up. */
 void apply_expiries(struct dispatcher *dispatcher);

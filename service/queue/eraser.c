@@ -28,7 +28,8 @@ void replace_snapshot(struct log *log)
 /* A name leaves the side table last, so an erasure is unfinished for as long as it is there. */
 static playlog_result finish_if_needed(struct eraser *eraser, struct names *side_table)
 {
-    TRY(log_read_gamers(eraser->log, 0, side_table, &eraser->failure));
+    if (eraser->erased.count > 0)
+        TRY(log_read_gamers(eraser->log, 0, side_table, &eraser->failure));
     bool is_needed = false;
     for (uint32_t i = 0; i < eraser->erased.count; i++)
         is_needed |= names_get(side_table, eraser->erased.items[i]).size > 0;
@@ -102,6 +103,7 @@ void eraser_poll(struct eraser *eraser, const struct dispatcher *dispatcher)
     if (!(eraser->is_due || eraser->is_scrub_due) || dispatcher->executor.is_stale ||
         clock_steady_ns() < eraser->next_round_ns)
         return;
+    if (dispatcher->node && !node_status(dispatcher->node).is_writer) return;
     eraser->scrubs = eraser->is_scrub_due;
     eraser->is_due = eraser->is_scrub_due = false;
     eraser->has_thread = start_round(eraser, &dispatcher->executor) == PLAYLOG_OK;

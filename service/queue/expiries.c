@@ -138,8 +138,7 @@ static void end_bans(struct dispatcher *dispatcher)
     dispatcher->bans_checked = executor->now;
 }
 
-/* After a jump of the clock, leases and throttles start afresh, as they do at a restart. */
-static void forget_deadlines(struct dispatcher *dispatcher)
+void forget_deadlines(struct dispatcher *dispatcher)
 {
     struct executor *executor = &dispatcher->executor;
     struct ttl_cache *caches[] = {&executor->ephemeral.heartbeats, &executor->ephemeral.leases,

@@ -33,6 +33,7 @@ void server_request_finish(struct server_request *request)
     request->envelope = (struct request_envelope){0};
     request->check = (struct password_check){0};
     request->has_passed_throttle = false;
+    request->deadline_ns = 0;
 }
 
 void server_request_refuse(struct server_request *request, enum wire_code code)

@@ -29,6 +29,7 @@ struct request_queue {
     struct server_request_list submitted;
     struct server_request_list unchecked; /* These sign-ins wait for their password check. */
     struct server_request_list finished;
+    bool has_news; /* The node's status has changed. */
     bool is_closing;
     bool has_stopped_serving;
 };
@@ -41,6 +42,15 @@ static void hand_back(void *context, struct server_request_list requests)
     requests_add_all(&queue->finished, requests);
     mutex_unlock(&queue->mutex);
     if (had_none) queue->options.wake(queue->options.context);
+}
+
+static void note_news(void *context)
+{
+    struct request_queue *queue = context;
+    mutex_lock(&queue->mutex);
+    queue->has_news = true;
+    mutex_unlock(&queue->mutex);
+    condition_signal(&queue->has_work);
 }
 
 static void show_session(struct request_queue *queue)
@@ -74,13 +84,15 @@ static bool is_done(const struct request_queue *queue)
 
 static bool is_idle(const struct request_queue *queue)
 {
-    return !queue->submitted.first && !is_done(queue);
+    return !queue->submitted.first && !queue->has_news && !is_done(queue);
 }
 
 /* The caller holds the mutex. */
 static void wait_for_work(struct request_queue *queue)
 {
-    int64_t pause = queue->dispatcher.executor.is_provisional ? RELOADING_NS : IDLE_NS;
+    const struct dispatcher *dispatcher = &queue->dispatcher;
+    bool is_waiting = dispatcher->executor.is_provisional || dispatcher->held.first;
+    int64_t pause = is_waiting ? RELOADING_NS : IDLE_NS;
     for (int polls = 1; pause > POLL_NS && is_idle(queue); pause -= POLL_NS, polls++) {
         condition_wait(&queue->has_work, &queue->mutex, POLL_NS);
         if (!is_idle(queue)) return;
@@ -108,6 +120,7 @@ static void *run_server(void *argument)
     while (!is_done(queue)) {
         struct server_request_list requests = queue->submitted;
         queue->submitted = (struct server_request_list){0};
+        queue->has_news = false;
         mutex_unlock(&queue->mutex);
         struct server_request_list sign_ins =
             dispatcher_serve(&queue->dispatcher, requests, hand_back, queue);
@@ -159,6 +172,8 @@ static playlog_result start(struct request_queue *queue, struct log *log, playlo
     TRY(executor_open(&queue->dispatcher.executor, log, queue->options.limits, error));
     queue->dispatcher.executor.refold_reporter = queue->options.refold_reporter;
     queue->dispatcher.store_reporter = queue->options.store_reporter;
+    queue->dispatcher.node = queue->options.node;
+    queue->dispatcher.executor.is_in_cluster = queue->options.node != NULL;
     dispatcher_report_unmerged(&queue->dispatcher);
     show_session(queue);
     /* The last run may have ended before it had finished an erasure. */
@@ -170,6 +185,18 @@ static playlog_result start(struct request_queue *queue, struct log *log, playlo
     if (result != PLAYLOG_OK)
         stop_thread(queue, &queue->checker, &queue->has_stopped_serving, &queue->has_passwords);
     return result;
+}
+
+/* A copy needs no spare, and would be of no use without its cluster. */
+static playlog_result claim_store(struct log *log, const struct node *node, playlog_error *error)
+{
+    struct log_head head;
+    if (node) return PLAYLOG_OK;
+    TRY(log_read_head(log, &head, error));
+    if (head.replica.cluster == 0) return log_keep_for_server(log, error);
+    return fail(error, PLAYLOG_INVALID_OPERATION,
+                "%s is a node's copy; give --postgres, or make a store of it with playlog backup",
+                log_directory(log));
 }
 
 static void free_queue(struct request_queue *queue)
@@ -188,7 +215,7 @@ playlog_result request_queue_open(const struct request_queue_options *options,
 {
     struct log *log = NULL;
     TRY(log_open_served(options->store, &log, error));
-    playlog_result result = log_keep_for_server(log, error);
+    playlog_result result = claim_store(log, options->node, error);
     struct request_queue *queue = result == PLAYLOG_OK ? calloc(1, sizeof *queue) : NULL;
     if (!queue) {
         log_close(log);
@@ -199,11 +226,16 @@ playlog_result request_queue_open(const struct request_queue_options *options,
     condition_init(&queue->has_work);
     condition_init(&queue->has_passwords);
     result = start(queue, log, error);
-    if (result == PLAYLOG_OK)
-        *opened = queue;
-    else
+    if (result != PLAYLOG_OK) {
         free_queue(queue);
-    return result;
+        return result;
+    }
+    if (options->node) {
+        node_watch(options->node, (struct node_watcher){note_news, queue});
+        node_set_loaded(options->node);
+    }
+    *opened = queue;
+    return PLAYLOG_OK;
 }
 
 void request_queue_submit(struct request_queue *queue, struct server_request_list requests)
@@ -229,5 +261,13 @@ void request_queue_close(struct request_queue *queue)
     stop_thread(queue, &queue->checker, &queue->has_stopped_serving, &queue->has_passwords);
     for (struct server_request *left; (left = requests_take(&queue->finished));)
         server_request_free(left);
+    struct node *node = queue->options.node;
+    if (node) {
+        /* A successor should not have to wait for this node's last snapshot. */
+        node_unwatch(node, queue);
+        if (node_status(node).is_writer) executor_end_session(&queue->dispatcher.executor);
+        queue->dispatcher.executor.written = 0;
+        node_leave(node);
+    }
     free_queue(queue);
 }

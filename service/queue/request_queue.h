@@ -6,6 +6,7 @@
 #define SERVICE_QUEUE_REQUEST_QUEUE_H
 
 #include "io/error.h"
+#include "service/cluster/node.h"
 #include "service/executor/passwords.h"
 #include "service/rules/context.h"
 #include "service/wire/envelope.h"
@@ -34,6 +35,9 @@ struct server_statistics {
     uint64_t access_tokens;
     uint64_t matches;
     uint64_t pending_invitations;
+    bool is_in_cluster; /* Only then are the next two set. */
+    struct node_status node;
+    uint64_t folded; /* The state is at this position. */
 };
 
 /* A request with a password is served twice: up to that, and again once it has been hashed. */
@@ -64,8 +68,11 @@ struct server_request {
     char secret[PROTOCOL_IDENTIFIER_SIZE_MAX + 1]; /* It is an access token or a relay ticket. */
     char hash[PROTOCOL_IDENTIFIER_SIZE_MAX + 1];
     uint64_t grant;
+    /* A follower answers a read only if this is what the writer has confirmed since it arrived. */
+    uint64_t position;
 
     enum wire_code code;
+    bool is_misdirected; /* It was refused, and nothing was done, as this node may not answer it. */
     struct buffer response;                   /* It holds an envelope, or the bytes of a file. */
     const struct server_operation *operation; /* It is NULL unless the wire has the operation. */
     const char *mime;                         /* It is a static string. */
@@ -79,7 +86,8 @@ struct server_request {
     struct request_envelope envelope;
     enum wire_code envelope_fault;
     bool has_passed_throttle;
-    bool needs_reload; /* It would read what a failed commit has left in the state. */
+    bool needs_reload;   /* It would read what a failed commit has left in the state. */
+    int64_t deadline_ns; /* A follower waits until then for its copy to reach `position`. */
     struct password_check check;
 };
 
@@ -104,6 +112,7 @@ struct request_queue;
 struct request_queue_options {
     const char *store;
     struct rule_limits limits;
+    struct node *node; /* If it is set, the store is that node's copy. */
     /* The queue's thread calls it when the list of finished requests stops being empty. */
     void (*wake)(void *context);
     void *context;

@@ -91,6 +91,11 @@ static struct server_statistics gather_statistics(const struct dispatcher *dispa
         .access_tokens = ALL_ROWS(tables, family).count,
         .matches = ALL_ROWS(tables, match).count,
     };
+    if (dispatcher->node) {
+        statistics.is_in_cluster = true;
+        statistics.node = node_status(dispatcher->node);
+        statistics.folded = executor->state.position;
+    }
     const struct invitation_event *it = NULL;
     FOR_EACH_ROW (it, ALL_ROWS(tables, invitation))
         statistics.pending_invitations +=
@@ -133,7 +138,7 @@ void serve_request(struct dispatcher *dispatcher, struct server_request *request
 {
     buffer_rewind(&request->response, 0);
     request->hints.count = 0;
-    request->needs_reload = false;
+    request->needs_reload = request->is_misdirected = false;
     request->code = run(dispatcher, request);
     if (request->code != CODE_OK) server_request_refuse(request, request->code);
 }

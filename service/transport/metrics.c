@@ -81,6 +81,26 @@ static void put_gauges(struct buffer *out, const struct server_metrics *metrics,
         put_labelled(out, "connections", "surface", surface_names[i], metrics->open[i]);
 }
 
+static uint64_t gap(uint64_t ahead, uint64_t behind)
+{
+    return ahead > behind ? ahead - behind : 0;
+}
+
+static void put_cluster(struct buffer *out, const struct server_statistics *statistics)
+{
+    const struct node_status *node = &statistics->node;
+    put_heading(out, "cluster_role", "gauge", "The node's role.");
+    put_labelled(out, "cluster_role", "role", "writer", node->is_writer);
+    put_labelled(out, "cluster_role", "role", "follower", !node->is_writer);
+    put_gauge(out, "cluster_epoch", node->epoch, "Writers that the cluster has had.");
+    put_gauge(out, "cluster_position", statistics->folded, "Events that the node has folded.");
+    uint64_t known = node->stored > node->confirmed ? node->stored : node->confirmed;
+    put_gauge(out, "cluster_lag_events", gap(known, statistics->folded),
+              "Events that it knows of and has not folded.");
+    put_gauge(out, "cluster_database_up", node->has_database, "PostgreSQL has answered lately.");
+    put_gauge(out, "cluster_scrubbing", node->is_scrubbing, "Erased text is still in files.");
+}
+
 static void put_counters(struct buffer *out, const struct server_metrics *metrics)
 {
     put_heading(out, "refused_connections_total", "counter", "Connections refused by a cap.");
@@ -118,6 +138,7 @@ void put_metrics(struct buffer *out, const struct server_metrics *metrics,
                  const struct server_statistics *statistics)
 {
     put_gauges(out, metrics, statistics);
+    if (statistics->is_in_cluster) put_cluster(out, statistics);
     put_counters(out, metrics);
     put_histogram(out, metrics);
 }

@@ -29,6 +29,7 @@ static playlog_result copy_some(struct transaction *transaction, void *context)
     if (record->kind != RECORD_HEAD) return PLAYLOG_OK;
     transaction->head = backup->source->head;
     transaction->head.scrubs = 0;
+    transaction->head.replica = (struct replica_head){0};
     return PLAYLOG_OK;
 }
 

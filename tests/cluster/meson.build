@@ -1,0 +1,6 @@
+test_sources += files(
+  'log_test.c',
+  'support/database.c',
+  'support/nodes.c',
+)
+test_libraries += libpq
