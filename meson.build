@@ -76,7 +76,7 @@ internals = declare_dependency(
   link_args: get_option('b_sanitize') == 'address,undefined' ? ['-no-pie'] : [])
 
 subdir('engine/library')
-subdir('guide/sdl2')
+subdir('guide/adapters')
 has_example_game = sdl2.found() and has_renderer and not meson.is_subproject()
 if has_example_game
   subdir('docs/examples/glowfly')

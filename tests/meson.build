@@ -72,6 +72,19 @@ if not is_windows
   executable('planted', test_support, 'fuzz/planted_test.c', 'replay/tool.c',
     c_args: test_arguments + '-DEVERY_BUG', dependencies: test_libraries)
 endif
+
+xvfb = find_program('Xvfb', required: false)
+xdotool = find_program('xdotool', required: false)
+has_display = xvfb.found() and xdotool.found() and not meson.is_cross_build()
+if has_display
+  display_arguments = [
+    '-DXVFB="@0@"'.format(xvfb.full_path()),
+    '-DXDOTOOL="@0@"'.format(xdotool.full_path()),
+  ]
+endif
 if has_example_game
   subdir('guide/sdl2')
+endif
+if has_display and has_renderer and 'opengl' in adapters and gl.found()
+  subdir('guide/adapters')
 endif

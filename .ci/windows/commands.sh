@@ -27,7 +27,7 @@ configure_for_windows() {
     configure windows/playlog --cross-file build/windows/prefix/cross.ini \
         --cross-file build/windows/tests.ini --buildtype=release --werror --prefix=/ --libdir=lib \
         -Drenderer=enabled -Donline=enabled -Dlan=enabled -Dvoice=enabled -Dtests=enabled \
-        -Dserver=disabled -Dsdl2=disabled -Dkeyring=disabled
+        -Dserver=disabled -Dsdl2=disabled -Dsdl3=disabled -Dglfw=disabled -Dkeyring=disabled
 }
 
 lint_for_windows() {

@@ -14,6 +14,8 @@ static const char *const sample_sources[] = {
     SOURCE_ROOT "/tests/voice/relay_test.c",
     SOURCE_ROOT "/tests/voice/talk.c",
     SOURCE_ROOT "/tests/guide/sdl2/sample_test.c",
+    SOURCE_ROOT "/docs/examples/adapters/glfw_opengl.c",
+    SOURCE_ROOT "/docs/examples/adapters/sdl2_opengl.c",
 };
 
 static playlog_error error;

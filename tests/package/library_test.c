@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define INCLUDES "-I'" SOURCE_ROOT "/events/include' -I'" SOURCE_ROOT "/engine/include'"
+#define ADAPTERS ADAPTER_FOLDER "/"
 #define STRICT "-Wall -Wextra -Wconversion -Wshadow -Wundef -pedantic-errors -Werror"
 
 SANDBOXED_SUITE(library);
@@ -23,15 +24,15 @@ static void expect_each_compiles(const char *headers, const char *flags)
 static void copy_headers(void)
 {
     shell("mkdir core adapter; cp '" SOURCE_ROOT "'/*/include/playlog/*.h core; "
-          "mv core/sdl2.h adapter");
+          "mv core/{sdl2,sdl2_window,sdl3,glfw,opengl}.h adapter");
 }
 
-/* The calls that the headers in a folder declare, sorted, one a line. Free it. */
-static char *declared_in(const char *folder)
+/* The calls that the headers that match a pattern declare, sorted, one a line. Free it. */
+static char *declared_in(const char *headers)
 {
-    return strdup(shell("grep -hv '^#' %s/*.h | tr -d '\\n' | grep -o 'PLAYLOG_API[^(]*' | "
+    return strdup(shell("grep -hv '^#' %s | tr -d '\\n' | grep -o 'PLAYLOG_API[^(]*' | "
                         "grep -o 'playlog_[a-z0-9_]*$' | sort",
-                        folder));
+                        headers));
 }
 
 static void expect_exports(const char *library, const char *table, const char *expected)
@@ -61,27 +62,41 @@ Test(library, each_header_gives_its_calls_c_linkage)
 Test(library, both_libraries_export_the_declared_calls_and_nothing_else)
 {
     copy_headers();
-    char *declared = declared_in("core");
+    char *declared = declared_in("core/*.h");
     assert_contains(declared, "\nplaylog_open\n");
     expect_exports(SHARED_LIBRARY, "--dynamic", declared);
     expect_exports(STATIC_LIBRARY, "--extern-only", declared);
     free(declared);
 }
 
-#ifdef SHARED_ADAPTER
-Test(library, the_adapters_header_compiles_alone)
+Test(library, the_adapters_headers_compile_alone)
 {
     copy_headers();
-    expect_each_compiles("adapter/sdl2.h", "$(pkg-config --cflags sdl2 | sed 's/-I/-isystem/g')");
+    expect_each_compiles("adapter/opengl.h", "");
+    if (file_status(ADAPTERS "libplaylog-sdl2.so").kind != FILE_MISSING)
+        expect_each_compiles("adapter/sdl2*.h",
+                             "$(pkg-config --cflags sdl2 | sed 's/-I/-isystem/g')");
+    if (file_status(ADAPTERS "libplaylog-glfw.so").kind != FILE_MISSING)
+        expect_each_compiles("adapter/glfw.h", "$(pkg-config --cflags glfw3)");
 }
 
-Test(library, both_adapters_export_the_declared_calls_and_nothing_else)
+Test(library, each_adapter_that_is_built_exports_the_declared_calls_and_nothing_else)
 {
     copy_headers();
-    char *declared = declared_in("adapter");
-    assert_contains(declared, "\nplaylog_sdl2_open\n");
-    expect_exports(SHARED_ADAPTER, "--dynamic", declared);
-    expect_exports(STATIC_ADAPTER, "--extern-only", declared);
-    free(declared);
+    for (const char *const *name = WORDS("sdl2", "sdl3", "glfw", "opengl"); *name; name++) {
+        playlog_error error;
+        struct path headers;
+        struct path shared;
+        struct path archive;
+        assert_ok(path_format(&headers, &error, "adapter/%s*.h", *name));
+        assert_ok(path_format(&shared, &error, ADAPTERS "libplaylog-%s.so", *name));
+        assert_ok(path_format(&archive, &error, ADAPTERS "libplaylog-%s.a", *name));
+        char *declared = declared_in(headers.text);
+        assert_contains(declared, "_open\n");
+        if (file_status(shared.text).kind != FILE_MISSING) {
+            expect_exports(shared.text, "--dynamic", declared);
+            expect_exports(archive.text, "--extern-only", declared);
+        }
+        free(declared);
+    }
 }
-#endif

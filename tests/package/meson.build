@@ -9,13 +9,10 @@ test_arguments += [
   '-DIMPURE_LIBRARY="@0@"'.format(impure.full_path()),
 ]
 test_depends += [shared, static]
-if sdl2.found()
-  test_arguments += [
-    '-DSHARED_ADAPTER="@0@"'.format(sdl2_shared.full_path()),
-    '-DSTATIC_ADAPTER="@0@"'.format(sdl2_static.full_path()),
-  ]
-  test_depends += [sdl2_shared, sdl2_static]
-endif
+test_arguments += '-DADAPTER_FOLDER="@0@"'.format(meson.project_build_root() / 'guide/adapters')
+foreach name, adapter : adapters
+  test_depends += [adapter['shared'], adapter['static']]
+endforeach
 
 test_arguments += '-DDESCRIPTIONS="@0@"'.format(meson.project_build_root() / 'docs/generators/commands')
 test_depends += descriptions

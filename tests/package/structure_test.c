@@ -23,7 +23,7 @@ static const char *const orders[][LAYERS_MAX + 1] = {
     {"engine/session", "engine/views", "engine/names", "engine/history", "engine/replay",
      "engine/matches", "engine/online engine/lan", "engine/voice", "engine/corrections",
      "engine/client", "engine/cna", "engine/text", "engine/audit", "engine/recovery"},
-    {"guide/screens", "guide/paint", "guide/view", "guide/host", "guide/sdl2"},
+    {"guide/screens", "guide/paint", "guide/view", "guide/host", "guide/adapters"},
 };
 
 /* The server's rules are pure. Of io/, they may include only these, which write JSON to memory. */

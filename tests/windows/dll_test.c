@@ -56,8 +56,8 @@ Test(windows_dll, it_exports_the_public_functions_and_nothing_else)
         assert_ok(directory_list(folder, &headers, &error));
         for (uint32_t i = 0; i < headers.names.count; i++) {
             const char *name = headers.names.items[i];
-            /* The adapter is a library of its own. */
-            if (strcmp(name, "sdl2.h") != 0)
+            /* Each adapter is a library of its own. */
+            if (!strstr("sdl2.h sdl2_window.h sdl3.h glfw.h opengl.h", name))
                 declared += expect_exported(text("%s/%s", folder, name));
         }
         listing_free(&headers);

@@ -9,16 +9,19 @@
 
 static pid_t server;
 
-void display_start(void)
+/* `glx` is the server's option that turns that extension on or off. No key repeats, however slow a
+ * test is. */
+static void start_server(const char *glx)
 {
     static const char screen[] = DISPLAY_SIZE "x24";
     int ready[2];
     open_pipe(ready);
     int errors = open_empty("xvfb.err");
-    server = spawn_program(XVFB,
-                           WORDS("-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor",
-                                 "-extension", "GLX", "-fbdir", ".", "-screen", "0", screen),
-                           errors, ready[1], errors);
+    server =
+        spawn_program(XVFB,
+                      WORDS("-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor",
+                            "-ardelay", "60000", glx, "GLX", "-fbdir", ".", "-screen", "0", screen),
+                      errors, ready[1], errors);
     close(errors);
     close(ready[1]);
 
@@ -29,6 +32,19 @@ void display_start(void)
     (void)fclose(told);
     name[strcspn(name, "\n")] = '\0';
     setenv("DISPLAY", name, 1);
+}
+
+void display_start(void)
+{
+    start_server("-extension");
+}
+
+void display_start_with_opengl(void)
+{
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    setenv("LP_NUM_THREADS", "0", 1);
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    start_server("+extension");
 }
 
 void display_stop(void)

@@ -18,6 +18,7 @@ struct snapshot {
 
 /* Sets DISPLAY for the programs that are started later. */
 void display_start(void);
+void display_start_with_opengl(void); /* It takes longer. */
 void display_stop(void);
 
 void display_grab(struct snapshot *snapshot);

@@ -18,14 +18,9 @@ sdl2_arguments = [
   '-DGLOWFLY_TITLE="@0@"'.format(meson.project_build_root() / 'docs/examples/glowfly'),
 ]
 sdl2_depends = [tool, glowfly]
-xvfb = find_program('Xvfb', required: false)
-xdotool = find_program('xdotool', required: false)
-if xvfb.found() and xdotool.found()
+if has_display
   sdl2_sources += files('display.c', 'glowfly_test.c', 'window.c')
-  sdl2_arguments += [
-    '-DXVFB="@0@"'.format(xvfb.full_path()),
-    '-DXDOTOOL="@0@"'.format(xdotool.full_path()),
-  ]
+  sdl2_arguments += display_arguments
   if has_server and has_online
     sdl2_sources += server_support + files('../../support/values.c', 'glowfly_crash_test.c')
     sdl2_arguments += '-DGLOWFLY_WITH_BUG="@0@"'.format(glowfly_with_bug.full_path())
@@ -46,5 +41,5 @@ endif
 
 sdl2_suites = executable('suites', sdl2_sources,
   c_args: test_arguments + sdl2_arguments,
-  link_with: sdl2_objects, dependencies: [test_libraries, sdl2])
+  link_with: adapters['sdl2']['objects'], dependencies: [test_libraries, sdl2])
 test('sdl2', sdl2_suites, depends: sdl2_depends, timeout: 600)

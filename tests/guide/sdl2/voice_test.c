@@ -1,6 +1,6 @@
 /* SDL's disk driver stands in for the microphone and the speaker of Pell, who hosts a match. */
 #include "engine/client/client.h"
-#include "guide/sdl2/adapter.h"
+#include "guide/adapters/sdl/adapter.h"
 #include "io/file.h"
 #include "tests/engine/match.h"
 #include "tests/guide/sdl2/fixture.h"

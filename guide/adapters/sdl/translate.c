@@ -1,12 +1,5 @@
 /* SDL's input events in the Guide's terms. */
-#include "guide/sdl2/adapter.h"
-
-/* A push takes more to begin than to last, so that a stick on the edge does not chatter. */
-enum {
-    AXIS_DEAD_ZONE = 8000,
-    AXIS_STILL_PUSHED = 12000,
-    AXIS_PUSHED = 18000
-};
+#include "guide/adapters/sdl/adapter.h"
 
 /* A joystick's control is numbered by the joystick's id, one of these, and its index there. */
 enum joystick_part {
@@ -57,16 +50,8 @@ static const playlog_key button_keys[SDL_CONTROLLER_BUTTON_MAX] = {
     [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = PLAYLOG_PAD_RIGHT,
 };
 
-/* Each axis has a key for a negative value, and one for a positive value. */
-static const playlog_key axis_keys[SDL_CONTROLLER_AXIS_MAX][2] = {
-    [SDL_CONTROLLER_AXIS_LEFTX] = {PLAYLOG_PAD_LEFT, PLAYLOG_PAD_RIGHT},
-    [SDL_CONTROLLER_AXIS_LEFTY] = {PLAYLOG_PAD_UP, PLAYLOG_PAD_DOWN},
-    [SDL_CONTROLLER_AXIS_TRIGGERLEFT] = {PLAYLOG_KEY_OTHER, PLAYLOG_PAD_LEFT_TRIGGER},
-    [SDL_CONTROLLER_AXIS_TRIGGERRIGHT] = {PLAYLOG_KEY_OTHER, PLAYLOG_PAD_RIGHT_TRIGGER},
-};
-
-const struct translation *playlog_sdl2_find_held(const playlog_sdl2 *adapter,
-                                                 const playlog_input *input)
+const struct translation *playlog_sdl_find_held(const playlog_sdl *adapter,
+                                                const playlog_input *input)
 {
     for (uint32_t i = 0; i < adapter->held_count; i++) {
         const playlog_input *held = &adapter->held[i].input;
@@ -76,39 +61,30 @@ const struct translation *playlog_sdl2_find_held(const playlog_sdl2 *adapter,
     return NULL;
 }
 
-bool playlog_sdl2_is_from_joystick(const playlog_input *input, SDL_JoystickID id)
+bool playlog_sdl_is_from_joystick(const playlog_input *input, SDL_JoystickID id)
 {
     return input->device == PLAYLOG_DEVICE_PAD && input->control >> 32 == (uint32_t)id;
 }
 
-static playlog_input control_input(playlog_device device, uint64_t control, bool is_down)
-{
-    return (playlog_input){
-        .kind = is_down ? PLAYLOG_INPUT_PRESS : PLAYLOG_INPUT_RELEASE,
-        .device = device,
-        .control = control,
-    };
-}
-
-static playlog_input joystick_input(const playlog_sdl2 *adapter, SDL_JoystickID id,
+static playlog_input joystick_input(const playlog_sdl *adapter, SDL_JoystickID id,
                                     enum joystick_part part, Uint8 index, bool is_down)
 {
     uint64_t control = (uint64_t)(uint32_t)id << 32 | (uint64_t)part << 8 | index;
     playlog_input input = control_input(PLAYLOG_DEVICE_PAD, control, is_down);
-    int32_t player = playlog_sdl2_player_of(adapter, id);
+    int32_t player = playlog_sdl_player_of(adapter, id);
     input.player = player == NO_PLAYER ? 0 : player;
     return input;
 }
 
 static void translate_key(const SDL_KeyboardEvent *event, struct translation *to)
 {
-    to->input = control_input(PLAYLOG_DEVICE_KEYBOARD, (uint64_t)event->keysym.scancode,
+    to->input = control_input(PLAYLOG_DEVICE_KEYBOARD, (uint64_t)event->KEY_SCANCODE,
                               event->type == SDL_KEYDOWN);
     for (size_t i = 0; i < SDL_arraysize(keyboard_keys); i++) {
-        if (keyboard_keys[i].code == event->keysym.sym) to->input.key = keyboard_keys[i].key;
+        if (keyboard_keys[i].code == event->KEY_CODE) to->input.key = keyboard_keys[i].key;
     }
     to->release.type = SDL_KEYUP;
-    to->release.key.state = SDL_RELEASED;
+    to->release.key.IS_DOWN = false;
     to->release.key.repeat = 0;
 }
 
@@ -119,14 +95,14 @@ static playlog_input composition_input(const char *text, Sint32 caret)
                            .text = text};
 }
 
-/* A logical unit can be many pixels wide, so this aims at its middle. */
-static void place_mouse(const struct pointer_space *space, Sint32 x, Sint32 y, playlog_input *input)
+static void place_mouse(const struct pointer_space *space, coordinate x, coordinate y,
+                        playlog_input *input)
 {
-    input->x = space->mouse_origin.x + ((float)x + 0.5F) * space->mouse_scale.x;
-    input->y = space->mouse_origin.y + ((float)y + 0.5F) * space->mouse_scale.y;
+    input->x = space->mouse_origin.x + middle_of(x) * space->mouse_scale.x;
+    input->y = space->mouse_origin.y + middle_of(y) * space->mouse_scale.y;
 }
 
-static void translate_click(const playlog_sdl2 *adapter, const SDL_MouseButtonEvent *event,
+static void translate_click(const playlog_sdl *adapter, const SDL_MouseButtonEvent *event,
                             struct translation *to)
 {
     to->input =
@@ -135,18 +111,19 @@ static void translate_click(const playlog_sdl2 *adapter, const SDL_MouseButtonEv
     if (event->button == SDL_BUTTON_RIGHT) to->input.key = PLAYLOG_POINTER_SECONDARY;
     place_mouse(&adapter->pointers, event->x, event->y, &to->input);
     to->release.type = SDL_MOUSEBUTTONUP;
-    to->release.button.state = SDL_RELEASED;
+    to->release.button.IS_DOWN = false;
 }
 
-static void translate_finger(const playlog_sdl2 *adapter, const SDL_TouchFingerEvent *event,
+static void translate_finger(const playlog_sdl *adapter, const SDL_TouchFingerEvent *event,
                              struct translation *to)
 {
-    uint64_t control = (uint64_t)event->touchId << 32 ^ (uint64_t)event->fingerId;
-    to->input = control_input(PLAYLOG_DEVICE_TOUCH, control, event->type != SDL_FINGERUP);
+    uint64_t control = (uint64_t)event->TOUCH_ID << 32 ^ (uint64_t)event->FINGER_ID;
+    to->input = control_input(PLAYLOG_DEVICE_TOUCH, control,
+                              event->type == SDL_FINGERDOWN || event->type == SDL_FINGERMOTION);
 
     /* A tap must count once. Its mouse event is the better one, as it reaches a letterbox's bars.
      */
-    bool has_mouse_twin = event->touchId == SDL_MOUSE_TOUCHID ||
+    bool has_mouse_twin = event->TOUCH_ID == SDL_MOUSE_TOUCHID ||
                           SDL_GetHintBoolean(SDL_HINT_TOUCH_MOUSE_EVENTS, SDL_TRUE);
     if (!has_mouse_twin) to->input.key = PLAYLOG_POINTER_PRIMARY;
     const SDL_Rect *area = &adapter->pointers.touch_area;
@@ -155,33 +132,29 @@ static void translate_finger(const playlog_sdl2 *adapter, const SDL_TouchFingerE
     to->release.type = SDL_FINGERUP;
 }
 
-static void translate_button(const playlog_sdl2 *adapter, const SDL_ControllerButtonEvent *event,
+static void translate_button(const playlog_sdl *adapter, const SDL_ControllerButtonEvent *event,
                              struct translation *to)
 {
     to->input = joystick_input(adapter, event->which, PART_BUTTON, event->button,
                                event->type == SDL_CONTROLLERBUTTONDOWN);
     if (event->button < SDL_CONTROLLER_BUTTON_MAX) to->input.key = button_keys[event->button];
     to->release.type = SDL_CONTROLLERBUTTONUP;
-    to->release.cbutton.state = SDL_RELEASED;
+    to->release.PAD_BUTTON.IS_DOWN = false;
 }
 
-static void translate_axis(const playlog_sdl2 *adapter, const SDL_ControllerAxisEvent *event,
+static void translate_axis(const playlog_sdl *adapter, const SDL_ControllerAxisEvent *event,
                            struct translation *to)
 {
     int travel = SDL_abs(event->value);
     to->input =
         joystick_input(adapter, event->which, PART_AXIS, event->axis, travel > AXIS_DEAD_ZONE);
-    to->release.caxis.value = 0;
-    if (event->axis >= SDL_CONTROLLER_AXIS_MAX) return;
-
-    playlog_key key = axis_keys[event->axis][event->value > 0];
-    const struct translation *held = playlog_sdl2_find_held(adapter, &to->input);
-    bool was_pushed = held && held->input.key == key;
-    if (travel > (was_pushed ? AXIS_STILL_PUSHED : AXIS_PUSHED)) to->input.key = key;
+    to->release.PAD_AXIS.value = 0;
+    const struct translation *held = playlog_sdl_find_held(adapter, &to->input);
+    to->input.key = axis_key(event->axis, event->value, held ? held->input.key : PLAYLOG_KEY_OTHER);
 }
 
 /* A trigger or a pedal rests at one end of its axis. */
-static void translate_raw_axis(const playlog_sdl2 *adapter, const SDL_JoyAxisEvent *event,
+static void translate_raw_axis(const playlog_sdl *adapter, const SDL_JoyAxisEvent *event,
                                struct translation *to)
 {
     Sint16 rest = 0;
@@ -191,8 +164,8 @@ static void translate_raw_axis(const playlog_sdl2 *adapter, const SDL_JoyAxisEve
     to->release.jaxis.value = rest;
 }
 
-bool playlog_sdl2_translate(const playlog_sdl2 *adapter, const SDL_Event *event,
-                            struct translation *translation)
+bool playlog_sdl_translate(const playlog_sdl *adapter, const SDL_Event *event,
+                           struct translation *translation)
 {
     playlog_input *input = &translation->input;
     translation->release = *event;
@@ -227,14 +200,17 @@ bool playlog_sdl2_translate(const playlog_sdl2 *adapter, const SDL_Event *event,
     case SDL_FINGERDOWN:
     case SDL_FINGERMOTION:
     case SDL_FINGERUP:
+#if SDL_MAJOR_VERSION >= 3
+    case SDL_EVENT_FINGER_CANCELED:
+#endif
         translate_finger(adapter, &event->tfinger, translation);
         return true;
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
-        translate_button(adapter, &event->cbutton, translation);
+        translate_button(adapter, &event->PAD_BUTTON, translation);
         return true;
     case SDL_CONTROLLERAXISMOTION:
-        translate_axis(adapter, &event->caxis, translation);
+        translate_axis(adapter, &event->PAD_AXIS, translation);
         return true;
 
     /* These mean nothing to the Guide, but a game that reads them must be shielded too. */
@@ -243,7 +219,7 @@ bool playlog_sdl2_translate(const playlog_sdl2 *adapter, const SDL_Event *event,
         *input = joystick_input(adapter, event->jbutton.which, PART_RAW_BUTTON,
                                 event->jbutton.button, event->type == SDL_JOYBUTTONDOWN);
         translation->release.type = SDL_JOYBUTTONUP;
-        translation->release.jbutton.state = SDL_RELEASED;
+        translation->release.jbutton.IS_DOWN = false;
         return true;
     case SDL_JOYHATMOTION:
         *input = joystick_input(adapter, event->jhat.which, PART_RAW_HAT, event->jhat.hat,
