@@ -47,7 +47,7 @@ package_source() {
 # The one release build, from the source archive. It is kept until the next commit.
 build_release() {
     install "${build_packages[@]}" "${server_packages[@]}" "${game_packages[@]}" \
-        build-essential debhelper
+        libglfw3-dev build-essential debhelper
     package_source "$@"
     [[ $(cat "$1/release/commit" 2>/dev/null) != "$(git rev-parse HEAD)" ]] || return 0
     echo "Building in build/package/release" >&2
@@ -71,7 +71,8 @@ package_debian() {
 
 package_linux() {
     build_release "$@"
-    install autoconf automake libtool cmake dpkg-dev g++ openssl
+    install autoconf automake libtool cmake dpkg-dev g++ openssl "${window_packages[@]}"
+    fetch_sdl3 || echo "The example for SDL3 is left out." >&2
     echo "Building in build/package/dependencies" >&2
     quietly .ci/dependencies/build linux "$1/dependencies"
     .ci/package/build-drop-in "$@"
