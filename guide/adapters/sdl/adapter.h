@@ -65,15 +65,14 @@ struct ADAPTER_TAG {
     SDL_Renderer *renderer; /* NULL if the game draws the Guide in another way */
     playlog_present *present;
     void *present_user;
-    Uint32 subsystems;
 
     struct event_queue queue;
-    struct event_copy *copies; /* of what the queue's events point to */
-    bool has_polled_all;
+    struct event_copy *copies;         /* of what the queue's events point to */
     struct translation held[HELD_MAX]; /* whether the game knows of them or not */
     uint32_t held_count;
-    bool withholds_text;
     float wheel_rest;
+    bool has_polled_all;
+    bool withholds_text;
     bool has_saved_settings;
     struct input_settings saved;
     struct controller controllers[PLAYLOG_PLAYERS_MAX];
@@ -87,6 +86,7 @@ struct ADAPTER_TAG {
     playlog_sdl_backdrop *backdrop;
     void *backdrop_user;
 
+    Uint32 subsystems;
     audio_device audio;
     playlog_sound sounds[SOUNDS_MAX]; /* what is left of each, under the device's lock */
     audio_device microphone;

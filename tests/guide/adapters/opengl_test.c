@@ -173,9 +173,9 @@ static void check_version(struct context_version version, const char *variable, 
     cr_assert_eq(glGetError(), GL_NO_ERROR);
     ask(&after);
     for (GLenum i = 0; i < NAME_LIMIT; i++) {
-        const void *was = before.of_name[i];
-        if (memcmp(was, after.of_name[i], sizeof after.of_name[i]) != 0)
-            cr_assert_fail("%#x has changed", i);
+        for (size_t at = 0; at < VALUES_KEPT; at++) {
+            if (before.of_name[i][at] != after.of_name[i][at]) cr_assert_fail("%#x has changed", i);
+        }
     }
     cr_assert_arr_eq(&before, &after, sizeof after);
     scene_assert_shown(swap_once);
