@@ -13,6 +13,13 @@ static long version_of(const char *text)
     return *end == '.' ? 10 * major + strtol(end + 1, NULL, 10) : 0;
 }
 
+/* Only a version before 3 can be asked in this way. */
+static bool has_extension(const struct gl *gl, const char *name)
+{
+    const char *extensions = (const char *)gl->GetString(GL_EXTENSIONS);
+    return extensions && strstr(extensions, name);
+}
+
 static unsigned features_of_es(long version)
 {
     unsigned features = version >= 20 ? HAS_BASICS : 0;
@@ -34,8 +41,7 @@ static unsigned features_of_desktop(const struct gl *gl, long version)
     bool is_compatible = version >= 32 && (gl_integer(gl, GL_CONTEXT_PROFILE_MASK) &
                                            GL_CONTEXT_COMPATIBILITY_PROFILE_BIT);
     if (version <= 30 || is_compatible) features |= HAS_FIXED_FUNCTION;
-    const char *extensions = version < 30 ? (const char *)gl->GetString(GL_EXTENSIONS) : NULL;
-    if (extensions && strstr(extensions, "_framebuffer_sRGB")) features |= HAS_SRGB_SWITCH;
+    if (version < 30 && has_extension(gl, "_framebuffer_sRGB")) features |= HAS_SRGB_SWITCH;
     return features;
 }
 
@@ -62,9 +68,26 @@ static bool load_functions(struct gl *gl, playlog_opengl_loader *loader)
     return is_complete;
 }
 
+static void load_divisor(struct gl *gl, playlog_opengl_loader *loader)
+{
+    static const struct {
+        const char *extension;
+        const char *function;
+    } forms[] = {
+        {"GL_ARB_instanced_arrays", "glVertexAttribDivisorARB"},
+        {"GL_ANGLE_instanced_arrays", "glVertexAttribDivisorANGLE"},
+        {"GL_EXT_instanced_arrays", "glVertexAttribDivisorEXT"},
+        {"GL_NV_instanced_arrays", "glVertexAttribDivisorNV"},
+    };
+    for (size_t i = 0; i < sizeof forms / sizeof *forms && !gl->VertexAttribDivisor; i++) {
+        if (has_extension(gl, forms[i].extension))
+            gl->VertexAttribDivisor = (void(GL_CALL *)(GLuint, GLuint))loader(forms[i].function);
+    }
+}
+
 playlog_result playlog_gl_load(struct gl *gl, playlog_opengl_loader *loader)
 {
-    gl->features = HAS_BASICS;
+    *gl = (struct gl){.features = HAS_BASICS};
     bool has_basics = load_functions(gl, loader);
     const char *version = gl->GetString ? (const char *)gl->GetString(GL_VERSION) : NULL;
     if (!version) return PLAYLOG_INVALID_OPERATION;
@@ -74,5 +97,7 @@ playlog_result playlog_gl_load(struct gl *gl, playlog_opengl_loader *loader)
         gl->features = features_of_es(version_of(version + strlen(ES_PREFIX)));
     else
         gl->features = features_of_desktop(gl, version_of(version));
-    return gl->features && load_functions(gl, loader) ? PLAYLOG_OK : PLAYLOG_NOT_SUPPORTED;
+    if (!gl->features || !load_functions(gl, loader)) return PLAYLOG_NOT_SUPPORTED;
+    if (!(gl->features & HAS_VERSION_3)) load_divisor(gl, loader);
+    return PLAYLOG_OK;
 }

@@ -76,6 +76,7 @@ enum {
     GL_VERSION = 0x1F02,
     GL_VERTEX_ARRAY_BINDING = 0x85B5,
     GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING = 0x889F,
+    GL_VERTEX_ATTRIB_ARRAY_DIVISOR = 0x88FE,
     GL_VERTEX_ATTRIB_ARRAY_ENABLED = 0x8622,
     GL_VERTEX_ATTRIB_ARRAY_NORMALIZED = 0x886A,
     GL_VERTEX_ATTRIB_ARRAY_POINTER = 0x8645,
@@ -173,6 +174,7 @@ struct gl {
 #define GL_MEMBER(feature, result, name, parameters) result(GL_CALL *name) parameters;
     GL_FUNCTIONS(GL_MEMBER)
 #undef GL_MEMBER
+    void(GL_CALL *VertexAttribDivisor)(GLuint, GLuint); /* of an extension, before version 3 */
 };
 
 /* Finds the features and functions of the current context. It fails as playlog_opengl_open(). */

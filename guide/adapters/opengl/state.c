@@ -90,6 +90,8 @@ static void save_attribute(const struct gl *gl, GLuint index, struct gl_attribut
     gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED, &attribute->is_normalized);
     gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_STRIDE, &attribute->stride);
     gl->GetVertexAttribPointerv(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &attribute->pointer);
+    if (gl->VertexAttribDivisor)
+        gl->GetVertexAttribiv(index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR, &attribute->divisor);
 }
 
 void playlog_gl_save(const struct gl *gl, struct gl_state *state)
@@ -177,6 +179,7 @@ void playlog_gl_apply_attributes(const struct gl *gl, const struct gl_state *sta
         gl->BindBuffer(GL_ARRAY_BUFFER, (GLuint)it->buffer);
         gl->VertexAttribPointer(i, it->size, (GLenum)it->type, it->is_normalized != 0, it->stride,
                                 it->pointer);
+        if (gl->VertexAttribDivisor) gl->VertexAttribDivisor(i, (GLuint)it->divisor);
         (it->is_enabled ? gl->EnableVertexAttribArray : gl->DisableVertexAttribArray)(i);
     }
 }

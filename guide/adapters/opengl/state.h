@@ -19,6 +19,7 @@ struct gl_attribute {
     GLint type;
     GLint is_normalized;
     GLint stride;
+    GLint divisor;
     void *pointer;
 };
 

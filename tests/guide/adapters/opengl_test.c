@@ -17,7 +17,7 @@ enum {
 struct answers {
     float of_name[NAME_LIMIT][VALUES_KEPT];
     GLint first_unit[2];
-    GLint attributes[4][6];
+    GLint attributes[4][7];
     void *pointers[4];
     GLint of_second_index[5][VALUES_KEPT];
 };
@@ -34,7 +34,8 @@ static void ask(struct answers *answers)
     static const GLenum of_attribute[] = {
         GL_VERTEX_ATTRIB_ARRAY_ENABLED,    GL_VERTEX_ATTRIB_ARRAY_SIZE,
         GL_VERTEX_ATTRIB_ARRAY_TYPE,       GL_VERTEX_ATTRIB_ARRAY_STRIDE,
-        GL_VERTEX_ATTRIB_ARRAY_NORMALIZED, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING};
+        GL_VERTEX_ATTRIB_ARRAY_NORMALIZED, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING,
+        GL_VERTEX_ATTRIB_ARRAY_DIVISOR};
     static const GLenum indexed[] = {GL_BLEND, GL_BLEND_SRC_RGB, GL_COLOR_WRITEMASK, GL_VIEWPORT,
                                      GL_BLEND_EQUATION_RGB};
     static float values[VALUES_MAX];
@@ -86,6 +87,7 @@ static void bind_own_objects(struct context_version version)
     glBindBuffer(GL_ARRAY_BUFFER, name);
     glVertexAttribPointer(1, 3, GL_SHORT, GL_FALSE, 12, (void *)4);
     glEnableVertexAttribArray(1);
+    if (!version.is_es) glVertexAttribDivisor(1, 1);
     glGenBuffers(1, &name);
     glBindBuffer(GL_ARRAY_BUFFER, name);
     if (version.major >= 3 || !version.is_es) {
