@@ -75,19 +75,34 @@ void client_announce_problem(playlog_client *client, const playlog_error *proble
     client->due.items[client->due.count - 1].is_unrecorded = true;
 }
 
+static void run_completion(playlog_client *client, void *context)
+{
+    const struct operation *operation = context;
+    playlog_completion completion = operation->completion;
+    operation->done(client, &completion, operation->user);
+}
+
 static void complete(playlog_client *client, playlog_operation id)
 {
     struct operation *operation = operation_find(&client->operations, id);
     operation->is_complete = true;
     if (operation->done) {
-        playlog_completion completion = operation->completion;
-        if (completion.result != PLAYLOG_OK) explain_operation(client, operation);
+        if (operation->completion.result != PLAYLOG_OK) explain_operation(client, operation);
         operation->is_running = true;
-        operation->done(client, &completion, operation->user);
+        client_run_game_code(client, run_completion, operation);
         operation = operation_find(&client->operations, id); /* The callback may have moved it. */
         operation->is_running = false;
     }
     operation_release(&client->operations, operation);
+}
+
+/* The message goes onto the stack first, so that a listener that never returns leaks nothing. */
+static void announce_with_message(playlog_client *client, struct due_callback due)
+{
+    playlog_error explanation = *due.explanation;
+    free(due.explanation);
+    due.explanation = &explanation;
+    client_announce(client, &due);
 }
 
 void client_run_callbacks(playlog_client *client)
@@ -101,8 +116,9 @@ void client_run_callbacks(playlog_client *client)
         client->due_taken++;
         if (due.operation != 0)
             complete(client, due.operation);
+        else if (due.explanation)
+            announce_with_message(client, due);
         else
             client_announce(client, &due);
-        free(due.explanation);
     }
 }

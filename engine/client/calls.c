@@ -117,10 +117,12 @@ static playlog_result wait_for(playlog_client *client, playlog_operation id,
     /* It is looked up each time, as a callback may move it, or end it. */
     while ((operation = operation_find(&client->operations, id)) && operation->is_kept &&
            !operation->is_complete && result == PLAYLOG_OK) {
+        operation->is_awaited = true;
         if (!client_has_due(client))
             result = id == client->dialog ? overlay_run_modal_frame(client) : client_pump(client);
         client_run_callbacks(client);
     }
+    if (operation) operation->is_awaited = false;
     if (result != PLAYLOG_OK && id == client->dialog) return result; /* It is still on screen. */
     if (!operation || !operation->is_kept)
         return fail(&client->error, PLAYLOG_INVALID_OPERATION,

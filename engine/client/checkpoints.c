@@ -24,7 +24,7 @@ static bool has_open_operation(const playlog_client *client)
 
 static playlog_result check_idle(playlog_client *client, const char *function)
 {
-    if (client->depth > 0)
+    if (client_nesting(client)->depth > 0)
         return fail(&client->error, PLAYLOG_NOT_AVAILABLE,
                     "a replay cannot start inside a callback; call %s from the game's own loop",
                     function);
@@ -124,7 +124,7 @@ playlog_result playlog_checkpoint(playlog_client *client, const void *state, siz
     client->restored_at.is_set = false;
     if (!is_loaded) TRY(check_idle(client, __func__));
     if (client->playback) return PLAYLOG_OK;
-    bool can_start = client->depth == 0 && !has_open_operation(client);
+    bool can_start = client_nesting(client)->depth == 0 && !has_open_operation(client);
     return record_checkpoint(client, (struct span){state, size}, is_loaded, can_start);
 }
 

@@ -21,6 +21,21 @@ struct subscription {
     void *user;
 };
 
+/* A notice with a copy of each of its texts. */
+struct kept_notice {
+    playlog_notice notice;
+    char gamertag[PLAYLOG_KEY_MAX + 1];
+    char key[PLAYLOG_KEY_MAX + 1];
+    char message[PLAYLOG_MESSAGE_SIZE];
+};
+
+/* What the calls that are on the stack are doing. */
+struct nesting {
+    uint32_t depth;            /* So many of them may run callbacks. */
+    bool is_asking_for_writes; /* The listeners are writing a game's ratings. */
+    bool is_in_modal_frame;
+};
+
 /* Two are equal if nothing has been recorded between them. */
 struct session_place {
     bool is_set;
@@ -44,7 +59,7 @@ struct playlog_client {
     ARRAY(struct subscription) subscriptions;
     /* The listeners from `next` to `end` have yet to hear this notice. */
     struct {
-        const playlog_notice *notice;
+        struct kept_notice kept;
         uint32_t next;
         uint32_t end;
     } broadcast;
@@ -89,9 +104,11 @@ struct playlog_client {
     playlog_operation
         dialog; /* The Guide's next answer completes this operation, unless it is 0. */
 
-    uint32_t depth;            /* So many calls that may run callbacks are on the stack. */
+    struct nesting nesting;
+    uintptr_t stack_mark;      /* The game's code runs below this address. It is 0 if none runs. */
+    bool has_abandoned_work;   /* Some of the game's code has not returned, and never will. */
+    uint32_t asked_game;       /* The listeners were last asked for the ratings of this game. */
     bool wants_close;          /* A callback has called playlog_close. */
-    bool is_asking_for_writes; /* The listeners are writing a game's ratings. */
     bool will_wait;            /* A blocking call is exempt from the limits on what is in flight. */
     playlog_ticks stats_since; /* The oldest unwritten stat was reported then. */
     struct buffer columns;
@@ -108,6 +125,25 @@ struct playlog_client {
     struct hex session_text;
 };
 
+/* game_code.c */
+
+/* Runs a function that calls one callback, listener or modal frame, and so may never return. */
+typedef void game_code(playlog_client *client, void *context);
+void client_run_game_code(playlog_client *client, game_code *run, void *context);
+
+/* Resets `client->nesting` if the stack shows that the game has jumped out of its callbacks. */
+void client_check_stack(playlog_client *client);
+
+/* Returns what is going on around a call that the game has just made. */
+static inline const struct nesting *client_nesting(playlog_client *client)
+{
+    if (client->stack_mark != 0) client_check_stack(client);
+    return &client->nesting;
+}
+
+/* Does what the calls that were abandoned had left to do, unless this is inside a callback. */
+void client_finish_abandoned_work(playlog_client *client);
+
 /* open.c and close.c */
 
 /* Does as playlog_open, over another transport than the default, which NULL selects. */
@@ -121,7 +157,7 @@ void client_discard(playlog_client *client);
  */
 static inline void client_enter(playlog_client *client)
 {
-    client->depth++;
+    client->nesting.depth = client_nesting(client)->depth + 1;
 }
 playlog_result client_leave(playlog_client *client, playlog_result result);
 

@@ -64,6 +64,7 @@ static playlog_result drain(playlog_client *client)
 static playlog_result close_client(playlog_client *client)
 {
     client_enter(client);
+    if (client->has_abandoned_work) client_finish_abandoned_work(client);
     playlog_result result = drain(client);
     client_write_stats(client);
     client_submit_event(
@@ -78,11 +79,13 @@ playlog_result playlog_close(playlog_client *client)
 {
     if (!client) return PLAYLOG_OK;
     client->wants_close = true;
-    return client->depth == 0 ? close_client(client) : PLAYLOG_OK;
+    if (client_nesting(client)->depth == 0) return close_client(client);
+    /* The callback may never return, as when it ends the process, so all is saved now. */
+    return session_is_since(&client->session, "0.2.0") ? client_settle(client) : PLAYLOG_OK;
 }
 
 playlog_result client_leave(playlog_client *client, playlog_result result)
 {
-    if (--client->depth == 0 && client->wants_close) close_client(client);
+    if (--client->nesting.depth == 0 && client->wants_close) close_client(client);
     return result;
 }

@@ -35,7 +35,7 @@ void client_report_problem(playlog_client *client, const playlog_error *problem)
 void playlog_update(playlog_client *client)
 {
     if (!client) return;
-    if (client->depth == 0) {
+    if (client_nesting(client)->depth == 0) {
         client->session.update++;
         client->session.turn = 0;
     } else {
@@ -43,6 +43,7 @@ void playlog_update(playlog_client *client)
     }
     client_enter(client);
     client->driver->update(client);
+    if (client->has_abandoned_work) client_finish_abandoned_work(client);
     client_leave(client, PLAYLOG_OK);
 }
 

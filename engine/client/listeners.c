@@ -3,6 +3,8 @@
 #include "engine/client/reports.h"
 #include "events/remote_names.h"
 
+#include <stdio.h>
+
 /* A listener may cause the tables of names to move, so a notice has its own copy of each text. */
 struct notice_text {
     char text[PLAYLOG_KEY_MAX + 1];
@@ -36,12 +38,45 @@ static void fill_in(const struct session *session, playlog_notice *notice, struc
     if (!notice->message) notice->message = sign_out_message(notice->reason);
 }
 
+struct listener_call {
+    struct subscription subscription;
+    const playlog_notice *notice;
+};
+
+static void run_listener(playlog_client *client, void *context)
+{
+    const struct listener_call *call = context;
+    call->subscription.listener(client, call->notice, call->subscription.user);
+}
+
+static void call_listener(playlog_client *client, uint32_t subscription,
+                          const playlog_notice *notice)
+{
+    struct listener_call call = {client->subscriptions.items[subscription], notice};
+    if (call.subscription.listener) client_run_game_code(client, run_listener, &call);
+}
+
+static const char *keep_text(char *room, size_t size, const char *text)
+{
+    (void)snprintf(room, size, "%s", text);
+    return room;
+}
+
+static void keep_notice(struct kept_notice *kept, const playlog_notice *notice)
+{
+    kept->notice = *notice;
+    kept->notice.gamertag = keep_text(kept->gamertag, sizeof kept->gamertag, notice->gamertag);
+    kept->notice.key = keep_text(kept->key, sizeof kept->key, notice->key);
+    kept->notice.message = keep_text(kept->message, sizeof kept->message, notice->message);
+}
+
 void client_finish_broadcast(playlog_client *client)
 {
     /* A listener that waits finishes the broadcast itself, and may begin others in its place. */
     while (client->broadcast.next < client->broadcast.end) {
-        struct subscription it = client->subscriptions.items[client->broadcast.next++];
-        if (it.listener) it.listener(client, client->broadcast.notice, it.user);
+        struct kept_notice copy;
+        keep_notice(&copy, &client->broadcast.kept.notice);
+        call_listener(client, client->broadcast.next++, &copy.notice);
     }
 }
 
@@ -52,12 +87,14 @@ void client_tell_listeners(playlog_client *client, playlog_notice notice)
         notice.message = online_ban(client->online)->message;
     fill_in(&client->session, &notice, &name);
     client_finish_broadcast(client);
-    client->broadcast.notice = &notice;
-    client->broadcast.next = 0;
+    if (client->subscriptions.count == 0) return;
+    /* If the first listener never returns, this frame is gone when the others hear the notice. */
+    if (client->subscriptions.count > 1) keep_notice(&client->broadcast.kept, &notice);
+    client->broadcast.next = 1;
     /* One who subscribes meanwhile is told who is signed in, and must not hear it twice. */
     client->broadcast.end = client->subscriptions.count;
+    call_listener(client, 0, &notice);
     client_finish_broadcast(client);
-    client->broadcast.notice = NULL;
 }
 
 static void announce_seat(playlog_client *client, const struct notice *notice)
@@ -173,10 +210,9 @@ void client_announce(playlog_client *client, const struct due_callback *due)
 
 static void tell_one(playlog_client *client, uint32_t subscription, playlog_notice notice)
 {
-    struct subscription it = client->subscriptions.items[subscription];
     struct notice_text name;
     fill_in(&client->session, &notice, &name);
-    if (it.listener) it.listener(client, &notice, it.user);
+    call_listener(client, subscription, &notice);
 }
 
 /* The listener may sign gamers out, leave the match, or wait and so hear of newer things itself. */
@@ -215,11 +251,11 @@ playlog_result playlog_subscribe(playlog_client *client, playlog_listener *liste
     if (!listener) return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "the listener is NULL");
 
     /* Gaps are closed only while no listener runs, as a broadcast goes by their places. */
+    bool keeps_gaps = client_nesting(client)->depth > 0 || client->has_abandoned_work;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < client->subscriptions.count; i++) {
         struct subscription subscription = client->subscriptions.items[i];
-        if (subscription.listener || client->depth > 0)
-            client->subscriptions.items[kept++] = subscription;
+        if (subscription.listener || keeps_gaps) client->subscriptions.items[kept++] = subscription;
     }
     client->subscriptions.count = kept;
     if (!array_reserve(&client->subscriptions, 1)) return fail_no_memory(&client->error);

@@ -10,6 +10,7 @@ impure_sources += files(
   'drivers/live.c',
   'drivers/playback.c',
   'explain.c',
+  'game_code.c',
   'gamers.c',
   'leaderboards.c',
   'listeners.c',

@@ -50,6 +50,16 @@ void operation_release(struct operations *operations, struct operation *operatio
     operations->in_use--;
 }
 
+void operations_abandon(struct operations *operations)
+{
+    for (uint32_t i = 0; i < operations->slots.count; i++) {
+        struct operation *operation = &operations->slots.items[i];
+        if (operation->is_awaited) operation->is_kept = false;
+        operation->is_running = false;
+        operation_release(operations, operation);
+    }
+}
+
 void operation_await(struct operations *operations, playlog_operation id, uint64_t sequence)
 {
     /* Only a repeat goes anywhere but last: after the call that it repeats. */

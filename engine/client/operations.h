@@ -23,6 +23,7 @@ struct operation {
     bool is_repeat;   /* It waits for an event that an earlier call made. */
     bool is_kept;     /* The game has its id, and has yet to end it with playlog_wait. */
     bool is_complete; /* Its callback has at least started. */
+    bool is_awaited;  /* A call of playlog_wait for it has not returned. */
     bool is_running;  /* Its callback has not returned. */
 };
 
@@ -53,6 +54,9 @@ struct operation *operation_find(const struct operations *operations, playlog_op
 
 /* Frees an operation and its object, if it is complete and nobody needs it any more. */
 void operation_release(struct operations *operations, struct operation *operation);
+
+/* Ends each operation whose callback or wait has not returned, as it never will. */
+void operations_abandon(struct operations *operations);
 
 /* Has an operation wait for the event with this sequence number. */
 void operation_await(struct operations *operations, playlog_operation id, uint64_t sequence);

@@ -221,20 +221,25 @@ playlog_result playlog_guide_set_modal_frame(playlog_client *client, playlog_mod
 static playlog_result check_can_wait(playlog_client *client)
 {
     const struct guide_host *host = client->host;
-    if (host && host->modal_frame && !host->is_in_modal_frame) return PLAYLOG_OK;
+    if (host && host->modal_frame && !client_nesting(client)->is_in_modal_frame) return PLAYLOG_OK;
     return fail(&client->error, PLAYLOG_INVALID_OPERATION, NO_MODAL_FRAME);
+}
+
+static void run_modal_frame(playlog_client *client, void *goes_on)
+{
+    client->nesting.is_in_modal_frame = true;
+    *(bool *)goes_on = client->host->modal_frame(client, client->host->modal_user);
+    client->nesting.is_in_modal_frame = false;
 }
 
 playlog_result overlay_run_modal_frame(playlog_client *client)
 {
     TRY(check_can_wait(client));
-    struct guide_host *host = client->host;
     struct session *session = &client->session;
     uint64_t sequence = session->sequence;
     uint64_t turn = session->turn;
-    host->is_in_modal_frame = true;
-    bool goes_on = host->modal_frame(client, host->modal_user);
-    host->is_in_modal_frame = false;
+    bool goes_on = false;
+    client_run_game_code(client, run_modal_frame, &goes_on);
     if (!goes_on || client->wants_close) host_press_key(client, PLAYLOG_KEY_ESCAPE);
     playlog_update(client);
     if (session->sequence != sequence) return PLAYLOG_OK;

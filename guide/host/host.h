@@ -78,7 +78,6 @@ struct guide_host {
     enum screen_kind dialog_kind;
     playlog_modal_frame *modal_frame;
     void *modal_user;
-    bool is_in_modal_frame;
 
     uint32_t game_switches;
     uint32_t variable_switches;

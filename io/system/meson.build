@@ -1,4 +1,4 @@
-foreach name : ['entry', 'handle', 'lmdb_port', 'pipe', 'system', 'thread']
+foreach name : ['entry', 'handle', 'lmdb_port', 'pipe', 'stack', 'system', 'thread']
   impure_sources += files(system_folder / name + '.c')
 endforeach
 if is_windows

@@ -1,4 +1,5 @@
 test_sources += files(
+  'abandoned_callbacks_test.c',
   'achievements_test.c',
   'channel_test.c',
   'crash.c',

@@ -1,4 +1,5 @@
 /* What a game's compiler and linker see of playlog. `./dev package` tries the installed files. */
+#include "tests/engine/game.h"
 #include "tests/package/shell.h"
 
 #include <playlog/client.h>
@@ -8,6 +9,12 @@
 #define INCLUDES "-I'" SOURCE_ROOT "/events/include' -I'" SOURCE_ROOT "/engine/include'"
 #define ADAPTERS ADAPTER_FOLDER "/"
 #define STRICT "-Wall -Wextra -Wconversion -Wshadow -Wundef -pedantic-errors -Werror"
+
+#ifdef __SANITIZE_ADDRESS__
+#define SANITIZER "-fsanitize=address"
+#else
+#define SANITIZER ""
+#endif
 
 SANDBOXED_SUITE(library);
 
@@ -57,6 +64,16 @@ Test(library, each_header_gives_its_calls_c_linkage)
 {
     copy_headers();
     cr_expect_str_eq(shell("grep -L 'extern \"C\"' $(grep -l '^PLAYLOG_API' */*.h) || true"), "");
+}
+
+Test(library, a_cpp_exception_passes_through_it_and_the_close_still_saves)
+{
+    shell(C_COMPILER " " SANITIZER " " INCLUDES " '" SOURCE_ROOT
+                     "/tests/package/throwing_game.cpp' "
+                     "'" SHARED_LIBRARY "' -lstdc++ -Wl,-rpath,\"$(dirname '" SHARED_LIBRARY "')\" "
+                     "-o game && ./game");
+    cr_expect_eq(game_count_events(EVENT_stat), 1);
+    cr_expect_eq(game_count_events(EVENT_session_end), 1);
 }
 
 Test(library, both_libraries_export_the_declared_calls_and_nothing_else)

@@ -432,7 +432,7 @@ static void copy_text(char *to, size_t size_max, struct span text)
 
 static void update(playlog_client *client)
 {
-    if (client->depth == 1) begin_update(client);
+    if (client->nesting.depth == 1) begin_update(client);
     if (session_has_timers(&client->session)) check_timers(client);
     overlay_replay(client);
     supply_this_turn(client);

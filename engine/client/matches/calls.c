@@ -5,7 +5,7 @@
 static playlog_result check_match_call(playlog_client *client, const char *function)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
-    if (!client->is_asking_for_writes) return PLAYLOG_OK;
+    if (!client_nesting(client)->is_asking_for_writes) return PLAYLOG_OK;
     return refuse(client, function, PLAYLOG_INVALID_OPERATION,
                   "%s is not allowed while ratings are being written; wait for the notice that "
                   "the game has ended",

@@ -134,17 +134,26 @@ static void submit_report(playlog_client *client)
     buffer_free(&entries);
 }
 
-void client_write_ratings(playlog_client *client, bool is_leaving)
+static void ask_for_writes(playlog_client *client, bool is_ranked, bool is_leaving)
 {
-    const struct matches *matches = client->session.matches;
-    bool is_ranked = matches->match.kind == PLAYLOG_MATCH_RANKED;
-    client->is_asking_for_writes = true;
+    client->nesting.is_asking_for_writes = true;
     ask_for_late_leavers(client);
     ask_for_each(client, PLAYLOG_NOTICE_WRITE_UNARBITRATED, true, is_leaving);
     if (is_ranked) ask_for_each(client, PLAYLOG_NOTICE_WRITE_ARBITRATED, is_leaving, is_leaving);
     if (is_ranked || match_is_hosted_here(&client->session))
         ask_for_each(client, PLAYLOG_NOTICE_WRITE_TRUE_SKILL, is_leaving, is_leaving);
-    client->is_asking_for_writes = false;
+    client->nesting.is_asking_for_writes = false;
+}
+
+void client_write_ratings(playlog_client *client, bool is_leaving)
+{
+    const struct matches *matches = client->session.matches;
+    bool is_ranked = matches->match.kind == PLAYLOG_MATCH_RANKED;
+    /* They are asked once, or a listener that always throws would keep the game from ending. */
+    if (client->asked_game != matches->games) {
+        client->asked_game = matches->games;
+        ask_for_writes(client, is_ranked, is_leaving);
+    }
 
     if (is_ranked) submit_report(client); /* It goes first, as other machines' rows wait for it. */
     for (uint32_t i = 0; i < matches->held.count; i++) {
@@ -160,7 +169,7 @@ void client_end_game(playlog_client *client)
 {
     /* The game may have left the match since, or be leaving it from a listener that waits. */
     const struct match *match = session_match(&client->session);
-    if (!match || !match->awaits_writes || client->is_asking_for_writes) return;
+    if (!match || !match->awaits_writes || client->nesting.is_asking_for_writes) return;
     client_write_ratings(client, match->is_cut_short);
     client_call_match(client, 0, MATCH_COMMIT, 0);
 }

@@ -93,8 +93,8 @@ PLAYLOG_API playlog_result playlog_open(const playlog_options *options, playlog_
 
 /**
  * Saves all that is pending, runs the callbacks that are still due, and frees the client, whatever
- * the result. Blocks. Inside a callback it returns at once, and the client closes when the
- * outermost call into it returns. Accepts NULL.
+ * the result. Blocks. Inside a callback it only saves, and the client closes when the outermost
+ * call into it returns. Accepts NULL.
  *
  * Errors: as playlog_flush(); PLAYLOG_REPLAY_DIFFERS.
  */
@@ -145,7 +145,7 @@ typedef struct playlog_completion {
 
 /**
  * Runs inside playlog_update() or a call that blocks, and may call anything. The completion and its
- * object are borrowed.
+ * object are borrowed. It may leave by a C++ exception or longjmp(); see docs/library.md.
  */
 typedef void playlog_callback(playlog_client *client, const playlog_completion *completion,
                               void *user);
