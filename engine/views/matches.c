@@ -4,6 +4,7 @@
 #include "engine/views/views.h"
 
 #include "engine/views/block.h"
+#include "events/remote_names.h"
 
 static const playlog_match_options *put_options(struct block *block, const struct session *session)
 {
@@ -36,6 +37,43 @@ static playlog_match_state state_of(const struct match *match)
     return match->loss == PLAYLOG_OK ? PLAYLOG_MATCH_LOBBY : PLAYLOG_MATCH_ENDED;
 }
 
+static const playlog_member_info *put_member(struct block *block, const struct session *session,
+                                             playlog_member number)
+{
+    const struct member *member = session_member(session, number);
+    struct span name = names_get(&session->gamertags, member->name_id);
+    playlog_member_info *head = block_take(block, 1, sizeof *head);
+    playlog_member_info it = {
+        .member = number,
+        .ordinal = member->ordinal,
+        .gamertag = block_text(block, member_gamertag(session, member)),
+        .gamer = member->seat,
+        .is_host = number == session->matches->match.host,
+        .is_ready = member->is_ready,
+        .has_private_slot = member->has_private_slot,
+        .is_guest = !span_equal(owners_gamertag(name), shown_gamertag(name)),
+        .machine = member->machine,
+    };
+    if (head) *head = it;
+    return head;
+}
+
+struct one_member {
+    const struct session *session;
+    playlog_member number;
+};
+
+static void build_member(struct block *block, const void *context)
+{
+    const struct one_member *it = context;
+    put_member(block, it->session, it->number);
+}
+
+playlog_member_info *view_member(const struct session *session, playlog_member member)
+{
+    return block_build(build_member, &(struct one_member){session, member});
+}
+
 static void build_match(struct block *block, const void *context)
 {
     const struct session *session = context;
@@ -54,18 +92,8 @@ static void build_match(struct block *block, const void *context)
     it.id = block_text(block, span_of(match->id));
     it.options = put_options(block, session);
     for (uint32_t ordinal = 0; ordinal < PLAYLOG_MEMBERS_MAX; ordinal++) {
-        const struct member *member = session_member(session, match->ordinals[ordinal]);
-        if (!member) continue;
-        playlog_member_info info = {
-            .member = match->ordinals[ordinal],
-            .ordinal = ordinal,
-            .gamertag = block_text(block, member_gamertag(session, member)),
-            .gamer = member->seat,
-            .is_host = match->ordinals[ordinal] == match->host,
-            .is_ready = member->is_ready,
-            .has_private_slot = member->has_private_slot,
-        };
-        const playlog_member_info *copy = block_copy(block, &info, sizeof info);
+        if (match->ordinals[ordinal] == 0) continue;
+        const playlog_member_info *copy = put_member(block, session, match->ordinals[ordinal]);
         if (members) members[it.count++] = copy;
     }
     if (head) *head = it;

@@ -112,8 +112,9 @@ playlog_account *view_own_account(const struct session *session, uint32_t seat,
 playlog_codes *view_codes(enum service_call request, struct span codes);
 char *view_export(struct span json);
 
-/* These show the open match, a gamer's outbox, and a copy of a picture. */
+/* These show the open match, a member, a gamer's outbox, and a copy of a picture. */
 playlog_match *view_match(const struct session *session);
+playlog_member_info *view_member(const struct session *session, playlog_member member);
 playlog_outbox *view_outbox(const struct state *stored, gamer_id gamer);
 playlog_picture *view_picture(struct span png);
 

@@ -278,3 +278,77 @@ Test(local_matches, a_replay_starts_at_a_checkpoint_in_the_middle_of_a_game)
     play_on_from_checkpoint();
     assert_ok(playlog_close(game.client));
 }
+
+static void defer(playlog_client *client, const playlog_notice *notice, void *deferrals)
+{
+    if (notice->kind == PLAYLOG_NOTICE_WRITE_UNARBITRATED)
+        *(int *)deferrals += playlog_defer_writes(client);
+}
+
+static void given_a_game_whose_writes_are_deferred(int *deferrals)
+{
+    given_a_game(PLAYLOG_MATCH_LOCAL_WITH_LEADERBOARDS);
+    assert_ok(playlog_subscribe(game.client, defer, deferrals));
+    cr_expect(!playlog_defer_writes(game.client), "nobody is being asked");
+    assert_ok(playlog_finish_writes(game.client));
+}
+
+static void rate_ivo(int64_t points)
+{
+    playlog_rating rating = {.board = "points", .rating = points};
+    assert_ok(playlog_match_rate(game.client, match_member(&game, "Ivo"), &rating));
+}
+
+Test(local_matches, a_game_stays_on_until_its_deferred_writes_are_finished)
+{
+    int deferrals = 0;
+    given_a_game_whose_writes_are_deferred(&deferrals);
+    assert_ok(playlog_end_game(game.client));
+    heard_after_updates();
+    assert_text(match_roster(&game), "playing;Pell host;Ivo;");
+    rate_ivo(40);
+    assert_ok(playlog_finish_writes(game.client));
+    assert_text(heard_after_updates(), "ended;");
+    cr_expect_eq(deferrals, 2);
+    assert_ok(playlog_flush(game.client));
+    assert_text(game_board(&game, "points"), "1 Ivo 40;");
+    game_close(&game);
+}
+
+Test(local_matches, a_leave_whose_writes_are_deferred_is_made_again)
+{
+    int deferrals = 0;
+    given_a_game_whose_writes_are_deferred(&deferrals);
+    assert_ok(playlog_leave_match(game.client));
+    rate_ivo(50);
+    assert_ok(playlog_leave_match(game.client));
+    cr_expect_eq(deferrals, 2);
+    assert_result(playlog_leave_match(game.client), PLAYLOG_INVALID_OPERATION);
+    assert_ok(playlog_flush(game.client));
+    assert_text(game_board(&game, "points"), "1 Ivo 50;");
+    game_close(&game);
+}
+
+Test(local_matches, a_close_waits_for_no_deferred_write)
+{
+    int deferrals = 0;
+    given_a_game_whose_writes_are_deferred(&deferrals);
+    rate_ivo(60);
+    game_close(&game);
+    cr_expect_eq(deferrals, 0);
+    cr_expect_eq(game_count_events(EVENT_released_rating), 1);
+}
+
+Test(local_matches, a_member_can_be_read_after_its_match)
+{
+    given_a_match(PLAYLOG_MATCH_LOCAL);
+    playlog_member member = match_member(&game, "Ivo");
+    assert_ok(playlog_leave_match(game.client));
+    playlog_member_info *info = NULL;
+    assert_result(playlog_get_member(game.client, member + 1, &info), PLAYLOG_INVALID_ARGUMENT);
+    assert_ok(playlog_get_member(game.client, member, &info));
+    assert_text(info->gamertag, "Ivo");
+    cr_expect(info->ordinal == 1 && info->gamer == ivo && !info->is_guest);
+    playlog_free(info);
+    game_close(&game);
+}

@@ -197,8 +197,9 @@ playlog_result playlog_leave_match(playlog_client *client)
     TRY(check_match_call(client, __func__));
     client_enter(client);
     const struct match *match = session_match(&client->session);
-    if (match && match->is_playing && kind_has_ratings(match->kind))
-        client_write_ratings(client, !match->awaits_writes || match->is_cut_short);
+    if (match && match->is_playing && kind_has_ratings(match->kind) &&
+        !client_write_ratings(client, !match->awaits_writes || match->is_cut_short))
+        return client_leave(client, PLAYLOG_OK);
     playlog_result result = client_call_match(client, 0, MATCH_LEAVE, 0);
     if (result == PLAYLOG_OK) {
         match_client_drop_packets(&client->live.match);
@@ -206,6 +207,25 @@ playlog_result playlog_leave_match(playlog_client *client)
         lan_leave(client->live.lan);
     }
     return client_leave(client, result);
+}
+
+playlog_result playlog_finish_writes(playlog_client *client)
+{
+    TRY(check_match_call(client, __func__));
+    if (!client->defers_writes) return PLAYLOG_OK;
+    client->defers_writes = false;
+    client_end_game(client);
+    return PLAYLOG_OK;
+}
+
+playlog_result playlog_get_member(playlog_client *client, playlog_member member,
+                                  playlog_member_info **info)
+{
+    TRY(client_clear_place(client, info));
+    if (!session_member(&client->session, member))
+        return fail(&client->error, PLAYLOG_INVALID_ARGUMENT, "that is no member of any match");
+    *info = view_member(&client->session, member);
+    return *info ? PLAYLOG_OK : fail_no_memory(&client->error);
 }
 
 playlog_result playlog_get_match(playlog_client *client, playlog_match **match)

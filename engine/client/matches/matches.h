@@ -24,8 +24,8 @@ playlog_result client_call_match(playlog_client *client, uint32_t seat, enum mat
 /* Completes a call that the game does not wait for, by announcing its failure as a problem. */
 playlog_callback client_tell_failure;
 
-/* Asks the listeners to write their ratings, and submits all that the match then holds. */
-void client_write_ratings(playlog_client *client, bool is_leaving);
+/* Asks the listeners for their ratings, and submits all that are held. False if they defer. */
+bool client_write_ratings(playlog_client *client, bool is_leaving);
 
 /* Does that for a game that is over, and returns the match to its lobby. */
 void client_end_game(playlog_client *client);

@@ -145,7 +145,7 @@ static void ask_for_writes(playlog_client *client, bool is_ranked, bool is_leavi
     client->nesting.is_asking_for_writes = false;
 }
 
-void client_write_ratings(playlog_client *client, bool is_leaving)
+bool client_write_ratings(playlog_client *client, bool is_leaving)
 {
     const struct matches *matches = client->session.matches;
     bool is_ranked = matches->match.kind == PLAYLOG_MATCH_RANKED;
@@ -153,7 +153,9 @@ void client_write_ratings(playlog_client *client, bool is_leaving)
     if (client->asked_game != matches->games) {
         client->asked_game = matches->games;
         ask_for_writes(client, is_ranked, is_leaving);
+        if (client->defers_writes) return false;
     }
+    client->defers_writes = false;
 
     if (is_ranked) submit_report(client); /* It goes first, as other machines' rows wait for it. */
     for (uint32_t i = 0; i < matches->held.count; i++) {
@@ -163,6 +165,7 @@ void client_write_ratings(playlog_client *client, bool is_leaving)
         else
             submit_rating(client, &matches->held.items[i].it);
     }
+    return true;
 }
 
 void client_end_game(playlog_client *client)
@@ -170,6 +173,14 @@ void client_end_game(playlog_client *client)
     /* The game may have left the match since, or be leaving it from a listener that waits. */
     const struct match *match = session_match(&client->session);
     if (!match || !match->awaits_writes || client->nesting.is_asking_for_writes) return;
-    client_write_ratings(client, match->is_cut_short);
-    client_call_match(client, 0, MATCH_COMMIT, 0);
+    if (!client->defers_writes && client_write_ratings(client, match->is_cut_short))
+        client_call_match(client, 0, MATCH_COMMIT, 0);
+}
+
+bool playlog_defer_writes(playlog_client *client)
+{
+    if (!client || !client_nesting(client)->is_asking_for_writes || client->wants_close)
+        return false;
+    client->defers_writes = true;
+    return true;
 }

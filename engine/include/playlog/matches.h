@@ -142,6 +142,8 @@ typedef struct playlog_member_info {
     bool is_host;
     bool is_ready;
     bool has_private_slot;
+    bool is_guest;
+    uint32_t machine; /**< The members of one machine have the same number. */
 } playlog_member_info;
 
 typedef struct playlog_match {
@@ -162,6 +164,14 @@ typedef struct playlog_match {
  * Ownership: free `*match` with playlog_free().
  */
 PLAYLOG_API playlog_result playlog_get_match(playlog_client *client, playlog_match **match);
+
+/**
+ * Reads one member of any match that this client has had. One who has left is as it was then.
+ *
+ * Ownership: free `*info` with playlog_free().
+ */
+PLAYLOG_API playlog_result playlog_get_member(playlog_client *client, playlog_member member,
+                                              playlog_member_info **info);
 
 /**
  * Adds a gamer of this machine.
@@ -219,6 +229,19 @@ PLAYLOG_API playlog_result playlog_match_rate(playlog_client *client, playlog_me
  */
 PLAYLOG_API playlog_result playlog_match_report(playlog_client *client, playlog_member member,
                                                 const playlog_rating *rating);
+
+/**
+ * For a listener that is asked to write, and will answer later, as a binding does whose handlers
+ * run outside callbacks. The game then stays on until playlog_finish_writes(). If the listener runs
+ * inside playlog_leave_match(), that call leaves nothing, and is to be made again. Nobody is asked
+ * twice, and a close does not wait.
+ *
+ * Returns whether anything is put off. Nothing is when another machine's member leaves a game.
+ */
+PLAYLOG_API bool playlog_defer_writes(playlog_client *client);
+
+/** Submits the ratings of a game that is over, and ends it. Otherwise it does nothing. */
+PLAYLOG_API playlog_result playlog_finish_writes(playlog_client *client);
 
 /**
  * The packets that one machine sends to another in one of these ways keep their order. One of
