@@ -26,6 +26,13 @@ add_project_arguments(
     # These point out what a new event, call or page still lacks.
     '-Werror=switch', '-Werror=implicit-function-declaration'),
   language: 'c')
+# Every processor must round alike, or a recording would not replay on another.
+if host_machine.cpu_family() == 'x86'
+  add_project_arguments(compiler.get_supported_arguments('-msse2', '-mfpmath=sse', '-Wno-psabi'),
+    language: 'c')
+elif host_machine.cpu_family() != 'x86_64'
+  add_project_arguments(compiler.get_supported_arguments('-ffp-contract=off'), language: 'c')
+endif
 if is_windows
   add_project_link_arguments('-static-libgcc', language: 'c')
 endif
@@ -96,6 +103,7 @@ if not is_windows
   subdir('fuzz/online')
   subdir('fuzz/targets')
 endif
+subdir('tests/processors')
 if get_option('tests').allowed() and not meson.is_subproject()
   subdir('docs/examples')
   if not is_windows

@@ -71,7 +71,8 @@ playlog_result server_repair_notes(const struct server_repair *repair, struct lo
                                    playlog_error *error)
 {
     /* A note's number is a position in the log. */
-    bool *is_copied = calloc(repair->state->position + 1, sizeof(bool));
+    uint64_t last = repair->state->position;
+    bool *is_copied = last < SIZE_MAX ? calloc((size_t)last + 1, sizeof(bool)) : NULL;
     if (!is_copied) return fail_no_memory(error);
     struct note_changes changes = {0};
     playlog_result result = copy_intact_notes(repair, log, is_copied, &changes, error);

@@ -45,7 +45,7 @@ static bool place_events(struct rerun *rerun)
 {
     const struct steps *steps = rerun->steps;
     uint64_t count = steps->events.count;
-    uint64_t *positions = rerun->positions = calloc(count + 1, sizeof *positions);
+    uint64_t *positions = rerun->positions = calloc((size_t)count + 1, sizeof *positions);
     if (!positions) return false;
     for (uint64_t sequence = 1; sequence <= count; sequence++)
         positions[sequence] = steps->events.items[sequence - 1].position;

@@ -144,7 +144,7 @@ enum wire_code search_accounts(struct admin_plan *plan, struct executor *executo
     struct admin_view view;
     REQUIRE(begin_view(plan, executor, &view));
     struct span text = span_of(plan->words[0]);
-    struct found_accounts matches = {executor, calloc(view.limit, sizeof *matches.items),
+    struct found_accounts matches = {executor, calloc((size_t)view.limit, sizeof *matches.items),
                                      .limit = (uint32_t)view.limit};
     if (!matches.items) return CODE_INTERNAL_ERROR;
     const struct account_event *by_id =

@@ -182,7 +182,7 @@ void make_format_newer(const char *store)
     struct span start_of_head = {bytes, sizeof bytes};
     for (size_t at = 0; (at = find_bytes(buffer_span(&content), start_of_head, at)) != SIZE_MAX;) {
         char *frame = content.data + at;
-        size_t size = FRAME_HEADER_SIZE + load_fixed(frame + 16, 4);
+        size_t size = FRAME_HEADER_SIZE + (size_t)load_fixed(frame + 16, 4);
         frame[4] = FORMAT_VERSION + 1;
         memcpy(frame + size, digest_of((struct span){frame, size}).bytes, DIGEST_SIZE);
     }

@@ -1,5 +1,6 @@
 #include "tests/io/files/title_support.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 SANDBOXED_SUITE(title);

@@ -267,7 +267,8 @@ bool raw_read_frame(struct raw_connection *connection, struct frame *frame)
         return false;
     frame->opcode = first_byte & (FRAME_FINAL - 1);
     frame->is_final = first_byte & FRAME_FINAL;
-    return raw_read(connection, bytes.size ? load_big_endian(bytes) : size_code, &frame->payload);
+    return raw_read(connection, bytes.size ? (size_t)load_big_endian(bytes) : size_code,
+                    &frame->payload);
 }
 
 bool raw_read_message(struct raw_connection *connection, struct frame *frame)

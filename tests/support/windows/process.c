@@ -21,7 +21,7 @@ static ARRAY(struct process {
 
 static const struct process *process_of(pid_t number)
 {
-    cr_assert(number > 0 && number <= processes.count);
+    cr_assert(number > 0 && (uint32_t)number <= processes.count);
     return &processes.items[number - 1];
 }
 
@@ -88,7 +88,7 @@ pid_t spawn_program(const char *path, const char *const *words, int in, int out,
         process.on_linux = linux_start(path, words, streams);
     cr_assert(array_reserve(&processes, 1));
     array_push(&processes, process);
-    return processes.count;
+    return (pid_t)processes.count;
 }
 
 pid_t spawn_daemon(const char *path, const char *const *words, int in, int out, int err)

@@ -24,7 +24,7 @@ pid_t spawn_function(int (*run)(int argument), int argument)
 
 int rerun_function(char **words)
 {
-    intptr_t address = (intptr_t)rerun_function + strtoll(words[1], NULL, 10);
+    intptr_t address = (intptr_t)rerun_function + (intptr_t)strtoll(words[1], NULL, 10);
     int (*run)(int) = (int (*)(int))address; /* NOLINT(performance-no-int-to-ptr) */
     return run((int)strtol(words[2], NULL, 10));
 }

@@ -45,8 +45,10 @@ bool local_time_enter_zone(const char *name)
 
 playlog_ticks local_time_offset(playlog_ticks utc)
 {
-    time_t seconds =
+    int64_t wanted =
         utc / PLAYLOG_TICKS_PER_SECOND - PLAYLOG_TICKS_UNIX_EPOCH / PLAYLOG_TICKS_PER_SECOND;
+    time_t seconds = (time_t)wanted;
+    if (seconds != wanted) seconds = wanted < 0 ? INT32_MIN : INT32_MAX;
     struct tm local = {0};
     localtime_r(&seconds, &local);
     return local.tm_gmtoff * PLAYLOG_TICKS_PER_SECOND;
