@@ -52,15 +52,16 @@ Test(session_replay, random_sessions_on_two_handles_replay_as_identical)
         FRAMES = 150
     };
     uint64_t seed = 71;
+    playlog_error error;
     for (uint32_t round = 0; round < ROUNDS; round++) {
         struct random_game games[2] = {0};
         for (uint32_t i = 0; i < COUNT_OF(games); i++) {
-            random_game_write_title(round + i);
+            assert_ok(random_game_write_title(round + i, &error));
             playlog_options options = game_options(&game);
             options.title_directory = ".";
-            games[i].seed = next_random(&seed);
-            games[i].noise = next_random(&seed);
-            random_game_open(&games[i], options);
+            games[i].seed.state = next_random(&seed);
+            games[i].noise.state = next_random(&seed);
+            assert_ok(random_game_open(&games[i], options, &error));
         }
         for (int frame = 0; frame < FRAMES; frame++)
             random_game_frame(&games[random_below(&seed, COUNT_OF(games))]);

@@ -58,9 +58,9 @@ static playlog_client *open_replay(const char *path)
 /* Returns whether the replay started at a checkpoint. */
 static bool assert_game_replays(const char *path, uint64_t seed, const struct buffer *trace)
 {
-    struct random_game again = {.seed = seed, .noise = ~seed};
-    random_game_open(&again,
-                     (playlog_options){.size = sizeof(playlog_options), .replay_file = path});
+    struct random_game again = {.seed = {seed}, .noise = {~seed}};
+    assert_ok(random_game_open(
+        &again, (playlog_options){.size = sizeof(playlog_options), .replay_file = path}, &error));
     while (again.frame < FRAMES)
         random_game_frame(&again);
     cr_assert_eq(playlog_close(again.client), PLAYLOG_OK, "seed %" PRIu64, seed);
@@ -82,13 +82,13 @@ static bool check_random_session(uint64_t seed)
 {
     const playlog_options options = {
         .size = sizeof options, .store_directory = "store", .title_directory = "."};
-    struct random_game game = {.seed = seed, .noise = seed};
-    struct random_game other = {.seed = ~seed, .noise = seed};
+    struct random_game game = {.seed = {seed}, .noise = {seed}};
+    struct random_game other = {.seed = {~seed}, .noise = {seed}};
     if (seed % 10 == 0) directory_remove_tree("store");
-    random_game_write_title((uint32_t)(seed / 3));
-    random_game_open(&game, options);
-    random_game_write_title((uint32_t)(seed / 3 + (seed % 7 == 0)));
-    random_game_open(&other, options);
+    assert_ok(random_game_write_title((uint32_t)(seed / 3), &error));
+    assert_ok(random_game_open(&game, options, &error));
+    assert_ok(random_game_write_title((uint32_t)(seed / 3 + (seed % 7 == 0)), &error));
+    assert_ok(random_game_open(&other, options, &error));
     while (game.frame < FRAMES) {
         random_game_frame(&game);
         random_game_frame(&other);
@@ -211,7 +211,7 @@ static void sign_in_unheard_before_closing(playlog_client *client)
 /* The read looks at the clock and records nothing, just before the delivery that closing makes. */
 Test(bundle, a_delivery_at_the_close_replays)
 {
-    random_game_write_title(0);
+    assert_ok(random_game_write_title(0, &error));
     playlog_ticks now = PLAYLOG_TICKS_UNIX_EPOCH;
     playlog_options options = {.size = sizeof options,
                                .store_directory = "store",

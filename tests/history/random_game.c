@@ -1,33 +1,34 @@
 #include "tests/history/random_game.h"
 
 #include "events/util/calendar.h"
-#include "tests/support/sandbox.h"
+#include "io/file.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#define PICK(game, list) (list)[random_below(&(game)->seed, COUNT_OF(list))]
+#define PICK(game, list) (list)[roll_below(&(game)->seed, COUNT_OF(list))]
 
 static const char *const gamertags[] = {"Ada", "Bo", "Cy", "Di", "Ed", "ada", "no name!"};
 static const char *const keys[] = {"a", "b", "c", "d", "rich", "misspelt"};
 static const char *const boards[] = {"daily", "total", "plain", ""};
 
-void random_game_write_title(uint32_t version)
+playlog_result random_game_write_title(uint32_t version, playlog_error *error)
 {
     char text[512];
+    TRY(directory_create("GamerServices", error));
     (void)snprintf(
         text, sizeof text,
         "[{\"key\":\"a\",\"score\":1},{\"key\":\"b\",\"score\":2},{\"key\":\"c\",\"score\":3},"
         "{\"key\":\"d\",\"score\":4},"
         "{\"key\":\"rich\",\"score\":5,\"stat\":\"coins\",\"threshold\":%" PRIu32 "}]",
         60 - 25 * (version % 3));
-    write_text("GamerServices/Achievements.json", text);
+    TRY(file_replace("GamerServices/Achievements.json", span_of(text), UNSYNCED, error));
     (void)snprintf(
         text, sizeof text,
         "[{\"key\":\"daily\",\"season\":\"daily\",\"keep\":\"best\",\"direction\":\"%s\"},"
         "{\"key\":\"total\",\"keep\":\"sum\",\"minimum\":2}]",
         version % 2 ? "ascending" : "descending");
-    write_text("GamerServices/Leaderboards.json", text);
+    return file_replace("GamerServices/Leaderboards.json", span_of(text), UNSYNCED, error);
 }
 
 static void note(struct random_game *game, const char *what, int64_t number)
@@ -49,7 +50,7 @@ static const char *known_name(const struct random_game *game, const char *gamert
 
 static playlog_result sign_in_anyone(struct random_game *game)
 {
-    uint32_t who = random_below(&game->seed, COUNT_OF(gamertags));
+    uint32_t who = roll_below(&game->seed, COUNT_OF(gamertags));
     game->signed_in |= 1U << who;
     return playlog_sign_in(game->client, PLAYLOG_ANY_PLAYER, gamertags[who], NULL);
 }
@@ -65,7 +66,7 @@ static void act(struct random_game *game);
 
 static void react(struct random_game *game)
 {
-    if (game->depth >= 3 || random_below(&game->seed, 3) > 0) return;
+    if (game->depth >= 3 || roll_below(&game->seed, 3) > 0) return;
     game->depth++;
     act(game);
     game->depth--;
@@ -105,7 +106,7 @@ static playlog_result read_all(struct random_game *game, playlog_gamer gamer)
 static playlog_result call(struct random_game *game, uint32_t kind, playlog_gamer gamer)
 {
     playlog_client *client = game->client;
-    uint8_t small = (uint8_t)random_below(&game->noise, 12);
+    uint8_t small = (uint8_t)roll_below(&game->noise, 12);
     playlog_replayable(client, "roll", &small, sizeof small);
     playlog_rating rating = {.board = PICK(game, boards),
                              .rating = small == 11 ? INT64_MAX : small};
@@ -155,9 +156,9 @@ static playlog_result call(struct random_game *game, uint32_t kind, playlog_game
 
 static void act(struct random_game *game)
 {
-    uint32_t player = random_below(&game->seed, 8);
+    uint32_t player = roll_below(&game->seed, 8);
     playlog_gamer gamer = player < 7 ? playlog_player_gamer(game->client, (int32_t)player % 2) : 1;
-    uint32_t kind = random_below(&game->seed, 19);
+    uint32_t kind = roll_below(&game->seed, 19);
     note(game, "call", kind);
     note(game, "gave", call(game, kind, gamer));
 }
@@ -168,35 +169,37 @@ static playlog_ticks read_clock(void *user)
     static const playlog_ticks steps[] = {1, 1000, PLAYLOG_TICKS_PER_SECOND, TICKS_PER_DAY / 4,
                                           -TICKS_PER_DAY / 5};
     struct random_game *game = user;
-    game->now += steps[random_below(&game->noise, COUNT_OF(steps))];
+    game->now += steps[roll_below(&game->noise, COUNT_OF(steps))];
     return game->now;
 }
 
-void random_game_open(struct random_game *game, playlog_options options)
+playlog_result random_game_open(struct random_game *game, playlog_options options,
+                                playlog_error *error)
 {
-    playlog_error error;
     game->now = PLAYLOG_TICKS_UNIX_EPOCH;
     options.clock = read_clock;
     options.clock_user = game;
-    cr_assert_eq(playlog_open(&options, &game->client, &error), PLAYLOG_OK, "%s", error.message);
-    assert_ok(playlog_subscribe(game->client, on_notice, game));
+    TRY(playlog_open(&options, &game->client, error));
     const void *state = NULL;
     size_t size = 0;
-    assert_ok(playlog_restore(game->client, &state, &size));
-    if (!state) return;
+    playlog_result result = playlog_subscribe(game->client, on_notice, game);
+    if (result == PLAYLOG_OK) result = playlog_restore(game->client, &state, &size);
+    if (result != PLAYLOG_OK) *error = *playlog_last_error(game->client);
+    if (!state) return result;
     const struct random_game *saved = state;
     game->seed = saved->seed;
     game->frame = saved->frame;
     game->signed_in = saved->signed_in;
     game->skipped = saved->trace.size;
+    return PLAYLOG_OK;
 }
 
 void random_game_frame(struct random_game *game)
 {
     game->frame++;
     playlog_update(game->client);
-    for (uint32_t calls = random_below(&game->seed, 4); calls > 0; calls--)
+    for (uint32_t calls = roll_below(&game->seed, 4); calls > 0; calls--)
         act(game);
     /* The moment is not replayed, and many are refused. */
-    if (random_below(&game->noise, 3) == 0) playlog_checkpoint(game->client, game, sizeof *game);
+    if (roll_below(&game->noise, 3) == 0) playlog_checkpoint(game->client, game, sizeof *game);
 }

@@ -3,14 +3,15 @@
 #define TESTS_HISTORY_RANDOM_GAME_H
 
 #include "events/util/bytes.h"
+#include "events/util/dice.h"
 
 #include <playlog/playlog.h>
 
 struct random_game {
     playlog_client *client;
-    uint64_t seed;
+    struct dice seed;
     /* It is not replayed, so what is drawn from it goes through playlog_replayable. */
-    uint64_t noise;
+    struct dice noise;
     playlog_ticks now;
     uint32_t frame;
     uint32_t depth;
@@ -21,10 +22,11 @@ struct random_game {
 };
 
 /* Writes one of several versions of its title into the working directory. */
-void random_game_write_title(uint32_t version);
+playlog_result random_game_write_title(uint32_t version, playlog_error *error);
 
 /* Set `seed` and `noise` first. The clock in `options` is replaced. */
-void random_game_open(struct random_game *game, playlog_options options);
+playlog_result random_game_open(struct random_game *game, playlog_options options,
+                                playlog_error *error);
 void random_game_frame(struct random_game *game);
 
 #endif

@@ -79,11 +79,14 @@ Test(windows_crossing, a_store_may_go_back_and_forth)
 Test(windows_crossing, random_games_on_windows_replay_on_linux)
 {
     for (uint32_t seed = 1; seed <= 4; seed++) {
-        struct random_game game = {.seed = seed, .noise = seed};
-        random_game_write_title(seed);
-        random_game_open(&game, (playlog_options){.size = sizeof(playlog_options),
-                                                  .store_directory = "store",
-                                                  .title_directory = "."});
+        playlog_error error;
+        struct random_game game = {.seed = {seed}, .noise = {seed}};
+        assert_ok(random_game_write_title(seed, &error));
+        assert_ok(random_game_open(&game,
+                                   (playlog_options){.size = sizeof(playlog_options),
+                                                     .store_directory = "store",
+                                                     .title_directory = "."},
+                                   &error));
         while (game.frame < 200)
             random_game_frame(&game);
         assert_ok(playlog_close(game.client));
