@@ -46,8 +46,11 @@ else
   if has_lan
     subdir('lan')
   endif
-  subdir('manual')
-  subdir('package')
+  # These use the compiler and other tools of the machine that they run on.
+  if not meson.is_cross_build()
+    subdir('manual')
+    subdir('package')
+  endif
   subdir('simulator')
 endif
 subdir('recovery')

@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # It shares its variables with `build`.
 # What differs for Windows. It also leaves Meson's cross file in the prefix.
 
-host=x86_64-w64-mingw32
+host=$processor-w64-mingw32
+cpu_family=${processor/i686/x86}
 sodium_options=(--disable-ssp) # Its stack protector would need a DLL of the compiler's.
 wslay_flags=(-DHAVE_WINSOCK2_H)
 harfbuzz_flags=('-Wa,-mbig-obj')
@@ -33,7 +34,7 @@ c_link_args = ['-L$prefix/lib']
 
 [host_machine]
 system = 'windows'
-cpu_family = 'x86_64'
-cpu = 'x86_64'
+cpu_family = '$cpu_family'
+cpu = '$processor'
 endian = 'little'
 INI

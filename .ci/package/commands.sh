@@ -3,7 +3,7 @@
 
 # package [STEP...]
 package() {
-    local all=(source debian linux windows minimal) step
+    local all=(source debian linux aarch64 windows minimal) step
     for step in "$@"; do
         [[ " ${all[*]} " == *" $step "* ]] || {
             echo "There is no step \"$step\"; the steps are: ${all[*]}" >&2
@@ -79,12 +79,26 @@ package_linux() {
     trial "the drop-in archive, where there is only glibc" drop-in "$@"
 }
 
+package_aarch64() {
+    local cross=$PWD/build/aarch64
+    install autoconf automake libtool cmake dpkg-dev openssl
+    configure_for_processor aarch64
+    quietly with_processor aarch64 meson install -C "$cross/playlog" --destdir "$cross/installed"
+    SYSROOT=$cross/root quietly .ci/dependencies/build linux "$cross" aarch64
+    .ci/package/build-drop-in "$@" aarch64
+    echo "Trying the drop-in archive for aarch64, under qemu-user" >&2
+    quietly with_processor aarch64 .ci/package/trials/drop-in "$@" aarch64
+}
+
 package_windows() {
     install clang lld llvm zip unzip
-    configure_for_windows
-    quietly ninja -C "$windows_build" engine/library/playlog.dll replay/playlog.exe
-    quietly .ci/windows/build-drop-in "$@" build/windows
-    trial "the drop-in archive for Windows, in a new prefix of Wine's" windows "$@"
+    local processor
+    for processor in x86_64 i686; do
+        configure_for_windows $processor
+        quietly ninja -C build/windows-$processor/playlog engine/library/playlog.dll replay/playlog.exe
+        quietly .ci/windows/build-drop-in "$@" $processor
+        trial "the drop-in archive for Windows on $processor, in a new prefix of Wine's" windows "$@" $processor
+    done
 }
 
 package_minimal() {

@@ -4,33 +4,57 @@
 # shellcheck source=.ci/windows/wine.sh
 source .ci/windows/wine.sh
 
-windows_packages=(gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 wine wine64
-    dpkg-dev autoconf automake libtool make cmake xz-utils bzip2)
-windows_build=build/windows/playlog
+windows_packages=(wine wine64 dpkg-dev autoconf automake libtool make cmake xz-utils bzip2)
 
-# windows [PATTERN]
+# windows [PATTERN], windows32 [PATTERN]
 windows() {
-    install "${server_packages[@]}" openssl clang-tidy git fonts-dejavu-core
-    configure_for_windows
-    quietly ninja -C $windows_build
-    build_server replay/playlog
-    (($#)) || lint_for_windows
-    with_wine "$PWD/build/windows/wine" .ci/windows/run-tests "$PWD/$windows_build/tests/suites.exe" "$@"
+    test_on_windows x86_64 "$@"
 }
 
+windows32() {
+    test_on_windows i686 "$@"
+}
+
+# test_on_windows PROCESSOR [PATTERN]
+test_on_windows() {
+    local directory=$PWD/build/windows-$1
+    install "${server_packages[@]}" openssl clang-tidy git fonts-dejavu-core
+    configure_for_windows "$1"
+    quietly ninja -C "$directory/playlog"
+    build_server replay/playlog tests/processors/seeded-sessions
+    (($# > 1)) || lint_for_windows "$1"
+    with_wine "$directory/wine" .ci/windows/run-tests "$directory/playlog/tests/suites.exe" "${@:2}"
+}
+
+# configure_for_windows PROCESSOR
 configure_for_windows() {
-    install "${build_packages[@]}" "${windows_packages[@]}"
-    echo "Building in build/windows" >&2
-    quietly .ci/dependencies/build windows build/windows
-    [[ -f build/windows/tests.ini ]] ||
-        printf "[properties]\nlinux_build = '%s'\n" "$PWD/build/server" >build/windows/tests.ini
-    configure windows/playlog --cross-file build/windows/prefix/cross.ini \
-        --cross-file build/windows/tests.ini --buildtype=release --werror --prefix=/ --libdir=lib \
+    local directory=build/windows-$1
+    install "${build_packages[@]}" "${windows_packages[@]}" {gcc,g++}-mingw-w64-"${1/_/-}"-win32
+    [[ $1 != i686 ]] || install_wine32
+    echo "Building in $directory" >&2
+    quietly .ci/dependencies/build windows "$directory" "$1"
+    [[ -f $directory/tests.ini ]] ||
+        printf "[properties]\nlinux_build = '%s'\n" "$PWD/build/server" >"$directory/tests.ini"
+    configure "windows-$1/playlog" --cross-file "$directory/prefix/cross.ini" \
+        --cross-file "$directory/tests.ini" --buildtype=release --werror --prefix=/ --libdir=lib \
         -Drenderer=enabled -Donline=enabled -Dlan=enabled -Dvoice=enabled -Dtests=enabled \
         -Dserver=disabled -Dsdl2=disabled -Dsdl3=disabled -Dglfw=disabled -Dkeyring=disabled
 }
 
+# Debian has the 32-bit half of Wine only as a package for i386.
+install_wine32() {
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    if command -v dpkg >/dev/null && [[ $(dpkg --print-foreign-architectures) != *i386* ]]; then
+        echo "Letting apt install packages for i386" >&2
+        "${as_root[@]}" dpkg --add-architecture i386
+    fi
+    install wine32:i386
+}
+
+# lint_for_windows PROCESSOR
 lint_for_windows() {
-    git ls-files -z '*/windows/*.c' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p $windows_build \
-        --extra-arg=--target=$mingw 2>&1 | sed '/warnings\? generated/d'
+    git ls-files -z '*/windows/*.c' |
+        xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "build/windows-$1/playlog" \
+            --extra-arg="--target=$1-w64-mingw32" 2>&1 | sed '/warnings\? generated/d'
 }

@@ -1,7 +1,5 @@
-# shellcheck shell=bash disable=SC2034 # Those who source this use its variable.
-# What it takes to compile a program for Windows, and to run it.
-
-mingw=x86_64-w64-mingw32
+# shellcheck shell=bash
+# What it takes to run a program for Windows.
 
 # with_wine PREFIX COMMAND...
 # The prefix's server stays up for the whole command, which spares each program a second of starting.
