@@ -50,7 +50,7 @@ static playlog_result join_copy(struct history ours, const char *folder, playlog
 {
     struct log *copy = NULL;
     struct merge_counts counts = {0};
-    playlog_result result = log_open(folder, LOG_EXISTING, &copy, error);
+    playlog_result result = log_open(folder, LOG_READING, &copy, error);
     if (result == PLAYLOG_NOT_FOUND) return PLAYLOG_OK; /* Its data file may be on the way. */
     if (result == PLAYLOG_OK) result = merge_store(ours, copy, NULL, &counts, error);
     struct erasures erasures = {.includes_finished = true, .restored = copy};

@@ -71,6 +71,83 @@ playlog_result data_file_write(const struct data_file *file, uint64_t offset, st
     return failure ? fail_system(error, failure, "write", file->path) : PLAYLOG_OK;
 }
 
+size_t get_word(struct reader *reader, const struct data_file *file)
+{
+    if (file->word_size == sizeof(uint32_t)) {
+        uint32_t word = 0;
+        get_copy(reader, &word, sizeof word);
+        return word == UINT32_MAX ? SIZE_MAX : word;
+    }
+    uint64_t word = 0;
+    get_copy(reader, &word, sizeof word);
+    return word < SIZE_MAX ? (size_t)word : SIZE_MAX;
+}
+
+struct lmdb_page_header get_page_header(struct reader *reader, const struct data_file *file)
+{
+    struct lmdb_page_header header = {.number = get_word(reader, file)};
+    get_copy(reader, &header.unused, sizeof header.unused);
+    get_copy(reader, &header.kind, sizeof header.kind);
+    get_copy(reader, &header.run_length, sizeof header.run_length);
+    return header;
+}
+
+static struct lmdb_tree get_tree(struct reader *reader, const struct data_file *file)
+{
+    struct lmdb_tree tree = {0};
+    get_copy(reader, &tree.page_size, sizeof tree.page_size);
+    get_copy(reader, &tree.flags, sizeof tree.flags);
+    get_copy(reader, &tree.depth, sizeof tree.depth);
+    tree.branch_pages = get_word(reader, file);
+    tree.leaf_pages = get_word(reader, file);
+    tree.overflow_pages = get_word(reader, file);
+    tree.entries = get_word(reader, file);
+    tree.root = get_word(reader, file);
+    return tree;
+}
+
+/* This is the start of a meta page, of either word size. */
+struct meta_bytes {
+    uint32_t words[38];
+};
+
+_Static_assert(sizeof(struct meta_bytes) >= sizeof(struct lmdb_meta), "it holds all of a meta");
+
+static struct lmdb_meta decode_meta(const struct meta_bytes *bytes, const struct data_file *file)
+{
+    struct reader reader = reader_of((struct span){(const char *)bytes, sizeof *bytes});
+    struct lmdb_meta meta = {.header = get_page_header(&reader, file)};
+    get_copy(&reader, &meta.magic, sizeof meta.magic);
+    get_copy(&reader, &meta.version, sizeof meta.version);
+    meta.fixed_address = get_word(&reader, file);
+    meta.map_size = get_word(&reader, file);
+    meta.free_list = get_tree(&reader, file);
+    meta.records = get_tree(&reader, file);
+    meta.last_page = get_word(&reader, file);
+    meta.transaction = get_word(&reader, file);
+    return meta;
+}
+
+/* The magic number follows the page's header, which has one word. */
+static size_t word_size_of(const struct meta_bytes *first)
+{
+    struct data_file other = {.word_size = sizeof(size_t) == 4 ? 8 : 4};
+    struct lmdb_meta meta = decode_meta(first, &other);
+    bool is_other = meta.magic == LMDB_MAGIC && meta.version == LMDB_DATA_VERSION;
+    return is_other ? other.word_size : sizeof(size_t);
+}
+
+bool has_other_word_size(const char *path)
+{
+    file_handle handle;
+    struct meta_bytes first = {0};
+    size_t got = 0;
+    if (handle_open(path, OPEN_TO_READ, &handle) != 0) return false;
+    (void)handle_read_at(handle, 0, &first, sizeof first, &got);
+    handle_close(handle);
+    return word_size_of(&first) != sizeof(size_t);
+}
+
 static bool is_page_size(size_t size)
 {
     return size >= LMDB_PAGE_SIZE_MIN && size <= LMDB_PAGE_SIZE_MAX && (size & (size - 1)) == 0;
@@ -93,24 +170,24 @@ static bool can_be_mapped(const struct data_file *file, const struct lmdb_meta *
     enum {
         UNWRITTEN_PAGES_MAX = 1 << 14
     };
-    return meta->last_page < 2 * (file->size / file->page_size) + UNWRITTEN_PAGES_MAX;
+    return meta->last_page != LMDB_NO_PAGE &&
+           meta->last_page < 2 * (file->size / file->page_size) + UNWRITTEN_PAGES_MAX;
 }
 
 /* Tells a sound file of another layout by where its magic number is, and in which byte order. */
-static playlog_result fail_meta(const struct data_file *file, const struct lmdb_meta *meta,
+static playlog_result fail_meta(const struct data_file *file, const struct meta_bytes *bytes,
                                 page_number page, playlog_error *error)
 {
-    uint32_t words[7];
-    memcpy(words, meta, sizeof words);
+    const uint32_t *words = bytes->words;
+    bool has_magic = decode_meta(bytes, file).magic == LMDB_MAGIC;
     bool is_foreign = false;
-    for (size_t i = 3; page == 0 && meta->magic != LMDB_MAGIC && i < COUNT_OF(words); i++)
+    for (size_t i = 3; page == 0 && !has_magic && i <= 6; i++)
         is_foreign |= words[i] == LMDB_MAGIC || words[i] == LMDB_MAGIC_REVERSED;
     if (!is_foreign) return fail_page(error, page, "is not a meta page");
-    return fail(
-        error, PLAYLOG_STORAGE,
-        "%s was written with another word size, byte order or version of LMDB, and was left "
-        "as it is; open it with the kind of program that wrote it",
-        file->path);
+    return fail(error, PLAYLOG_STORAGE,
+                "%s was written with another byte order or version of LMDB, and was left "
+                "as it is; open it with the kind of program that wrote it",
+                file->path);
 }
 
 playlog_result data_file_read_metas(struct data_file *file, playlog_error *error)
@@ -118,10 +195,13 @@ playlog_result data_file_read_metas(struct data_file *file, playlog_error *error
     struct lmdb_meta metas[LMDB_META_PAGES];
     for (page_number page = 0; page < LMDB_META_PAGES; page++) {
         struct lmdb_meta *meta = &metas[page];
-        TRY(data_file_read(file, page_offset(file, page), meta, sizeof *meta, error));
+        struct meta_bytes bytes;
+        TRY(data_file_read(file, page_offset(file, page), &bytes, sizeof bytes, error));
+        if (page == 0) file->word_size = word_size_of(&bytes);
+        *meta = decode_meta(&bytes, file);
         if (page == 0) file->page_size = meta->free_list.page_size;
         if (!is_meta(meta, page) || meta->free_list.page_size != file->page_size)
-            return fail_meta(file, meta, page, error);
+            return fail_meta(file, &bytes, page, error);
     }
 
     /* The file is measured last, because a commit lengthens it before writing its meta page. */

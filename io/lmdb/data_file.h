@@ -17,6 +17,7 @@ struct data_file {
     file_handle handle;
     uint64_t size;
     /* data_file_read_metas sets the rest. */
+    size_t word_size; /* It is 4 or 8. The metas are converted from it. */
     size_t page_size;
     struct lmdb_meta newer;
     struct lmdb_meta older;
@@ -32,6 +33,24 @@ void data_file_close(struct data_file *file);
  * a commit that is under way.
  */
 playlog_result data_file_read_metas(struct data_file *file, playlog_error *error);
+
+/* Returns whether a file was written by a 32-bit process and this is a 64-bit one, or the reverse.
+ */
+bool has_other_word_size(const char *path);
+
+static inline bool is_native(const struct data_file *file)
+{
+    return file->word_size == sizeof(size_t);
+}
+
+/* Reads a size_t of the file's. The largest, and any that is too large here, becomes SIZE_MAX. */
+size_t get_word(struct reader *reader, const struct data_file *file);
+struct lmdb_page_header get_page_header(struct reader *reader, const struct data_file *file);
+
+static inline size_t page_header_size(const struct data_file *file)
+{
+    return sizeof(struct lmdb_page_header) - sizeof(page_number) + file->word_size;
+}
 
 /* These read and write at an offset. Errors: PLAYLOG_DAMAGED (past the end), PLAYLOG_STORAGE. */
 playlog_result data_file_read(const struct data_file *file, uint64_t offset, void *to, size_t size,

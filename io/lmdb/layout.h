@@ -1,6 +1,7 @@
 /*
  * This is the layout of an LMDB 0.9 data file, which lmdb.h does not publish. The file is in the
- * machine's own byte order and word size.
+ * machine's own byte order. The structs are those of this process's word size: in a file of the
+ * other size, each size_t and pointer has that size instead.
  */
 #ifndef IO_LMDB_LAYOUT_H
 #define IO_LMDB_LAYOUT_H

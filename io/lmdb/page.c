@@ -1,13 +1,10 @@
 #include "io/lmdb/page.h"
 
-enum {
-    HEADER_SIZE = sizeof(struct lmdb_page_header),
-};
-
 static size_t node_offset(const struct lmdb_page *page, uint32_t index)
 {
     uint16_t offset = 0;
-    memcpy(&offset, page->bytes.data + HEADER_SIZE + index * sizeof offset, sizeof offset);
+    memcpy(&offset, page->bytes.data + page_header_size(page->file) + index * sizeof offset,
+           sizeof offset);
     return offset;
 }
 
@@ -21,11 +18,13 @@ static size_t parse_node(const struct lmdb_page *page, size_t offset, struct lmd
     *node = (struct lmdb_node){.key = get_bytes(&reader, header.key_size)};
 
     if (page->header.kind == LMDB_BRANCH) {
-        node->page = (page_number)((uint64_t)header.flags << 32 | header.value_size);
+        uint64_t high = page->file->word_size > sizeof header.value_size ? header.flags : 0;
+        uint64_t child = high << 32 | header.value_size;
+        node->page = child < LMDB_NO_PAGE ? (page_number)child : LMDB_NO_PAGE;
     } else if (header.flags == LMDB_VALUE_OVERFLOWS) {
         node->overflows = true;
         node->value.size = header.value_size;
-        get_copy(&reader, &node->page, sizeof node->page);
+        node->page = get_word(&reader, page->file);
     } else if (header.flags == 0) {
         node->value = get_bytes(&reader, header.value_size);
     } else {
@@ -46,7 +45,7 @@ struct lmdb_node lmdb_page_node(const struct lmdb_page *page, uint32_t index)
 static bool has_sound_gap(const struct lmdb_page *page)
 {
     const struct lmdb_page_header *header = &page->header;
-    return header->gap_start > HEADER_SIZE && header->gap_start % 2 == 0 &&
+    return header->gap_start > page_header_size(page->file) && header->gap_start % 2 == 0 &&
            header->gap_start <= header->gap_end && header->gap_end < page->bytes.size;
 }
 
@@ -86,10 +85,12 @@ playlog_result lmdb_page_load(const struct data_file *file, page_number number,
                               playlog_error *error)
 {
     TRY(read_bytes(file, number, 0, file->page_size, &page->bytes, error));
-    memcpy(&page->header, page->bytes.data, HEADER_SIZE);
+    struct reader reader = reader_of(buffer_span(&page->bytes));
+    page->file = file;
+    page->header = get_page_header(&reader, file);
     if (page->header.number != number || page->header.kind != kind || !has_sound_gap(page))
         return fail_page(error, number, "has a bad header");
-    page->node_count = (uint32_t)(page->header.gap_start - HEADER_SIZE) / 2;
+    page->node_count = (uint32_t)(page->header.gap_start - page_header_size(file)) / 2;
     return nodes_fill_page(page) ? PLAYLOG_OK : fail_page(error, number, "has a bad entry");
 }
 
@@ -97,7 +98,7 @@ playlog_result lmdb_value_read(const struct data_file *file, const struct lmdb_n
                                struct buffer *value, playlog_error *error)
 {
     if (node->overflows)
-        return read_bytes(file, node->page, HEADER_SIZE, node->value.size, value, error);
+        return read_bytes(file, node->page, page_header_size(file), node->value.size, value, error);
     buffer_rewind(value, 0);
     put_bytes(value, node->value.data, node->value.size);
     return value->failed ? fail_no_memory(error) : PLAYLOG_OK;

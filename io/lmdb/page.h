@@ -6,6 +6,7 @@
 
 /* A zeroed page can be loaded any number of times. Release it with buffer_free(&page.bytes). */
 struct lmdb_page {
+    const struct data_file *file;
     struct lmdb_page_header header;
     uint32_t node_count;
     struct buffer bytes;

@@ -1,7 +1,5 @@
 #include "io/lmdb/tree_check.h"
 
-#include "io/lmdb/page.h"
-
 #include <stdlib.h>
 
 struct tree_check {
@@ -24,11 +22,11 @@ struct key_limits {
     struct span high;
 };
 
-static size_t load_word(const char *bytes)
+/* The free list's keys are transaction ids. */
+static size_t transaction_of(const struct tree_check *check, struct span key)
 {
-    size_t word = 0;
-    memcpy(&word, bytes, sizeof word);
-    return word;
+    struct reader reader = reader_of(key);
+    return get_word(&reader, check->file);
 }
 
 static playlog_result claim(struct tree_check *check, page_number first, size_t length)
@@ -61,15 +59,16 @@ static bool is_permanent(const struct tree_check *check, struct span key)
 static playlog_result check_overflow(struct tree_check *check, const struct lmdb_node *node)
 {
     const struct data_file *file = check->file;
-    struct lmdb_page_header header;
-    uint64_t size = sizeof header + (uint64_t)node->value.size;
+    uint64_t size = page_header_size(file) + (uint64_t)node->value.size;
     struct lmdb_run run = {.first = node->page,
                            .length = (size_t)((size + file->page_size - 1) / file->page_size),
                            .gap_start = (size_t)size};
 
     if (run.first <= check->meta->last_page && !is_permanent(check, node->key)) {
-        TRY(data_file_read(file, page_offset(file, run.first), &header, sizeof header,
-                           check->error));
+        char bytes[2 * sizeof(uint64_t)];
+        TRY(data_file_read(file, page_offset(file, run.first), bytes, sizeof bytes, check->error));
+        struct reader reader = reader_of((struct span){bytes, sizeof bytes});
+        struct lmdb_page_header header = get_page_header(&reader, file);
         /* A value that was overwritten by a shorter one keeps its pages. */
         if (header.number != run.first || header.kind != LMDB_OVERFLOW ||
             header.run_length < run.length)
@@ -85,19 +84,20 @@ static playlog_result check_freed(struct tree_check *check, const struct lmdb_pa
                                   const struct lmdb_node *node)
 {
     TRY(lmdb_value_read(check->file, node, &check->value, check->error));
-    const char *words = check->value.data;
-    size_t word_count = check->value.size / sizeof(page_number);
-    if (word_count == 0 || load_word(words) >= word_count)
+    struct reader words = reader_of(buffer_span(&check->value));
+    size_t count = get_word(&words, check->file);
+    if (words.failed || count > words.left / check->file->word_size)
         return fail_page(check->error, leaf->header.number, "has a bad list of free pages");
 
     page_number previous = LMDB_NO_PAGE;
-    for (size_t i = 1; i <= load_word(words); i++) {
-        page_number page = load_word(words + i * sizeof page);
+    for (size_t i = 0; i < count; i++) {
+        page_number page = get_word(&words, check->file);
         if (page >= previous)
             return fail_page(check->error, leaf->header.number, "lists free pages out of order");
         TRY(claim(check, page, 1));
         if (check->options->visit_free)
-            check->options->visit_free(check->options->context, page, load_word(node->key.data));
+            check->options->visit_free(check->options->context, page,
+                                       transaction_of(check, node->key));
         previous = page;
     }
     return PLAYLOG_OK;
@@ -108,23 +108,26 @@ static playlog_result check_leaf(struct tree_check *check, const struct lmdb_pag
     for (uint32_t i = 0; i < leaf->node_count; i++) {
         struct lmdb_node node = lmdb_page_node(leaf, i);
         if (node.overflows) TRY(check_overflow(check, &node));
-        if (check->is_free_list) TRY(check_freed(check, leaf, &node));
+        if (check->is_free_list)
+            TRY(check_freed(check, leaf, &node));
+        else if (check->options->visit_record)
+            TRY(check->options->visit_record(check->options->context, &node));
     }
     check->entries += leaf->node_count;
     return PLAYLOG_OK;
 }
 
-/* The free list's keys are transaction ids. */
 static bool is_key(const struct tree_check *check, struct span key)
 {
     if (!check->is_free_list) return key.size > 0;
-    return key.size == sizeof(size_t) && load_word(key.data) > 0 &&
-           load_word(key.data) <= check->meta->transaction;
+    return key.size == check->file->word_size && transaction_of(check, key) > 0 &&
+           transaction_of(check, key) <= check->meta->transaction;
 }
 
 static bool precedes(const struct tree_check *check, struct span a, struct span b)
 {
-    return check->is_free_list ? load_word(a.data) < load_word(b.data) : span_compare(a, b) < 0;
+    return check->is_free_list ? transaction_of(check, a) < transaction_of(check, b)
+                               : span_compare(a, b) < 0;
 }
 
 static bool keys_are_in_order(const struct tree_check *check, const struct lmdb_page *page,

@@ -2,7 +2,7 @@
 #ifndef IO_LMDB_TREE_CHECK_H
 #define IO_LMDB_TREE_CHECK_H
 
-#include "io/lmdb/data_file.h"
+#include "io/lmdb/page.h"
 
 /* This is a run of pages that is in use. */
 struct lmdb_run {
@@ -24,9 +24,10 @@ struct tree_check_options {
     /* If set, it has a flag for each page, and marked ones are passed over with all below them. */
     const bool *is_skipped;
 
-    /* Either may be NULL. The second sees each free page, with the transaction that freed it. */
+    /* Any may be NULL. The second sees each free page, with the transaction that freed it. */
     playlog_result (*visit)(void *context, struct lmdb_run run);
     void (*visit_free)(void *context, page_number page, uint64_t transaction);
+    playlog_result (*visit_record)(void *context, const struct lmdb_node *node); /* in key order */
     void *context;
 };
 

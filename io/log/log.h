@@ -16,12 +16,14 @@ struct log;
 enum log_opening {
     LOG_EXISTING,
     LOG_CREATE,
+    LOG_READING, /* This is LOG_EXISTING for a caller that will not write. */
 };
 
 /*
  * Opens a store, or shares it if this process has it open by any path. Where nothing can be
- * written, LOG_EXISTING opens the store for reading, and each write fails.
- * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE, PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT.
+ * written, LOG_EXISTING opens the store for reading, and each write fails. A store of the other
+ * word size is converted, or for LOG_READING copied. Errors: PLAYLOG_NOT_FOUND, PLAYLOG_STORAGE,
+ * PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT.
  */
 playlog_result log_open(const char *directory, enum log_opening opening, struct log **log,
                         playlog_error *error);
@@ -45,6 +47,9 @@ void log_close(struct log *log);
 
 /* Returns the store's absolute path, or the name that a log in memory was given. */
 const char *log_directory(const struct log *log);
+
+/* Returns whether it is a private copy of a store of the other word size, and so never grows. */
+bool log_is_copy(const struct log *log);
 
 /* Returns the size of the data file in bytes, or 0 for a log in memory. */
 uint64_t log_size(const struct log *log);

@@ -9,6 +9,7 @@ impure_sources += files(
   'disk/scrub.c',
   'disk/spare.c',
   'disk/watch.c',
+  'disk/word_size.c',
   'erasure/late_text.c',
   'erasure/redact_log.c',
   'erasure/redactor.c',

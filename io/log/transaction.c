@@ -246,6 +246,11 @@ const char *log_directory(const struct log *log)
     return log->directory.text;
 }
 
+bool log_is_copy(const struct log *log)
+{
+    return log->is_copy;
+}
+
 struct excerpt *log_excerpt(const struct log *log)
 {
     return log->excerpt;

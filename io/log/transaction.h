@@ -75,6 +75,7 @@ struct log {
     struct path directory;
     uint64_t start;          /* It holds no event up to this position. */
     struct excerpt *excerpt; /* It is NULL for a store on disk. */
+    bool is_copy;            /* See log_is_copy. */
     uint64_t scrubs;         /* The backend has no cached page from before this many scrubs. */
     const struct upstream *upstream; /* Only a running node sets it, for its replica. */
 };

@@ -11,7 +11,8 @@
 #define LOCK_FILE "lock.mdb"
 
 enum {
-    READERS_MAX = 510
+    READERS_MAX = 510,
+    IS_32_BIT = sizeof(size_t) == sizeof(uint32_t),
 };
 
 /* A map starts at `first_size`, and doubles, but by no more than `step_max`. */
@@ -29,6 +30,13 @@ int lmdb_failure(int code);
  * with MDB_NOSUBDIR that file itself.
  */
 int lmdb_open(MDB_env *handle, const char *path, const char *data_file, unsigned flags);
+
+/*
+ * Locks a store's lock file until the handle is closed, which must not be while LMDB has it open.
+ * Either kind gives EAGAIN if a sole lock is held. A sole one also does if a shared one is, or if
+ * LMDB has the store open anywhere. Only a sole one creates the file.
+ */
+int lmdb_lock_store(const char *directory, bool is_sole, file_handle *handle);
 
 /*
  * An identity tells a file from another that has taken its name. It is zero for a missing file, and

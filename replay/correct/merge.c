@@ -54,7 +54,7 @@ static playlog_result merge_from(const struct invocation *call, struct log *othe
 playlog_result command_merge(const struct invocation *call, playlog_error *error)
 {
     struct log *other = NULL;
-    TRY(log_open(call->arguments[0], LOG_EXISTING, &other, error));
+    TRY(log_open(call->arguments[0], LOG_READING, &other, error));
     playlog_result result = merge_from(call, other, error);
     log_close(other);
     return result;

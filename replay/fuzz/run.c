@@ -297,7 +297,7 @@ playlog_result run_save_bundle(const struct fuzzer *fuzzer, const struct game_ru
     struct history history = {0};
     struct session_summary session;
     TRY(path_format(&store, error, "%s/store", fuzzer->folder.text));
-    TRY(log_open(store.text, LOG_EXISTING, &history.log, error));
+    TRY(log_open(store.text, LOG_READING, &history.log, error));
     playlog_result result =
         sessions_find(history.log, session_id_hex(&run->session).text, &session, error);
     struct bundle_request request = {.keeps_names = true}; /* The game may have failed on one. */

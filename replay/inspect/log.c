@@ -141,6 +141,11 @@ static playlog_result walk_log(struct event_listing *listing, struct store *stor
 {
     const struct options *options = listing->options;
     struct log *log = store->history.log;
+    if (options->follow && log_is_copy(log))
+        return fail(
+            error, PLAYLOG_NOT_SUPPORTED,
+            "a %s-bit program last wrote this store, and only a tool of that kind can follow it",
+            sizeof(size_t) == 4 ? "64" : "32");
     if (options->game) TRY(store_load(options, store, error));
     if (options->gamer) TRY(store_find_gamer(store, options->gamer, &listing->gamer, error));
     if (options->session) TRY(sessions_find(log, options->session, &listing->session, error));

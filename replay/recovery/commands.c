@@ -188,7 +188,7 @@ playlog_result command_backup(const struct invocation *call, playlog_error *erro
     struct log *log = NULL;
     struct verification copied;
     TRY(locate_source(&call->options, &locations, error));
-    TRY(log_open(locations.store.text, LOG_EXISTING, &log, error));
+    TRY(log_open(locations.store.text, LOG_READING, &log, error));
     playlog_result result = WITH_PROGRESS("Copying", backup_store(log, output, &copied, error));
     log_close(log);
     TRY(result);

@@ -37,7 +37,7 @@ playlog_result store_open(const struct options *options, struct store *store, pl
         struct path bundle = store->locations.store;
         return store_open_bundle(bundle.text, store, error);
     }
-    TRY(log_open(store->locations.store.text, LOG_EXISTING, &store->history.log, error));
+    TRY(log_open(store->locations.store.text, LOG_READING, &store->history.log, error));
     return log_read_head(store->history.log, &store->head, error);
 }
 

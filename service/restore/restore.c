@@ -19,7 +19,7 @@ static playlog_result copy_backup(struct restore_job *job, const char *backup)
 {
     struct log *log = NULL;
     bool is_served = false;
-    TRY(log_open(backup, LOG_EXISTING, &log, job->error));
+    TRY(log_open(backup, LOG_READING, &log, job->error));
     playlog_result result = history_is_served(log, &is_served, job->error);
     if (result == PLAYLOG_OK && !is_served)
         result =
@@ -36,7 +36,7 @@ static playlog_result open_replaced(struct restore_job *job, struct salvage_repo
                                     struct log **log)
 {
     struct verification found = {0};
-    playlog_result result = log_open(job->store.text, LOG_EXISTING, log, job->error);
+    playlog_result result = log_open(job->store.text, LOG_READING, log, job->error);
     if (result == PLAYLOG_OK) result = verify_log(*log, NULL, &found, job->error);
     if (result == PLAYLOG_OK && found.events > 0) return PLAYLOG_OK;
     log_close(*log);

@@ -5,7 +5,7 @@
 
 FIXTURE_SUITE(old_stores);
 
-static const char *const stores[] = {"game", "player", "server"};
+static const char *const stores[] = {"game", "player", "server", "game-32", "server-32"};
 
 static void expect_state(const char *store, const struct json *state)
 {
@@ -79,6 +79,7 @@ Test(old_stores, every_session_replays_as_it_did)
         fixture_unpack(stores[i]);
     expect_sessions_replay("game");
     expect_sessions_replay("player");
+    expect_sessions_replay("game-32");
     expect_members("server", tool_json("replay", "--store", "server"),
                    json_at(fixture_expected("server"), "replay"));
 }
@@ -88,6 +89,13 @@ Test(old_stores, the_crashed_session_is_bundled_with_what_only_its_tapes_hold)
     fixture_unpack("game");
     tool_output("bundle", "-o", "crash.playlog", "--store", "game");
     expect_has(tool_json("replay", "crash.playlog"), "", "{'identical':true,'tapeEvents':3}");
+}
+
+Test(old_stores, the_bundle_of_a_32_bit_build_replays)
+{
+    fixture_unpack("game-32");
+    const struct json *expected = json_first(json_at(fixture_expected("game-32"), "replays"));
+    expect_members("its bundle", tool_json("replay", "game-32/crashed.playlog"), expected);
 }
 
 Test(old_stores, the_corrections_still_count)
@@ -157,6 +165,15 @@ Test(old_stores, the_operator_adds_to_the_servers_and_the_old_head_verifies_in_e
     tool_output("forget", "Fern", "--yes", "--store", "server");
     expect_copies_agree("server", "server");
     expect_has(tool_json("replay", "--store", "server"), "", "{'identical':true}");
+}
+
+Test(old_stores, the_operator_erases_an_account_of_a_32_bit_server)
+{
+    fixture_unpack("server-32");
+    tool_output("forget", "Fern", "--yes", "--store", "server-32");
+    const char *log = tool_output("log", "--store", "server-32");
+    cr_expect(strstr(log, "Wren") && !strstr(log, "Fern"), "%s", log);
+    expect_copies_agree("server-32", "server-32");
 }
 
 Test(old_stores, copies_that_have_grown_apart_merge_in_both_directions)

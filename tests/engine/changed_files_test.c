@@ -521,8 +521,8 @@ Test(changed_files, a_process_with_the_same_id_is_named_as_the_cause)
 
 Test(changed_files, a_file_of_another_layout_is_not_called_damaged)
 {
-    /* LMDB 1.0 has a longer page header, and a 32-bit machine a shorter one. */
-    for (size_t word = 3; word <= 6; word += 3) {
+    /* LMDB 1.0 has a longer page header. */
+    for (size_t word = 5; word <= 6; word++) {
         uint32_t words[2048] = {0};
         words[word] = LMDB_MAGIC;
         write_file(DATA, (struct span){(const char *)words, sizeof words});

@@ -83,6 +83,7 @@ bool file_lacks_commit(struct data_file *file, uint64_t transaction)
     struct log_head head;
     playlog_error error;
     playlog_result result = data_file_read_metas(file, &error);
+    if (result == PLAYLOG_OK && !is_native(file)) return true;
     if (result == PLAYLOG_OK) result = read_head_of(file, &file->newer, &head, &error);
     return result == PLAYLOG_OK ? head.transaction < transaction : result == PLAYLOG_DAMAGED;
 }

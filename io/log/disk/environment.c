@@ -42,6 +42,16 @@ playlog_result fail_lmdb(const struct log *log, int code, const char *action, pl
     case FILES_CHANGED:
         return fail(error, PLAYLOG_STORAGE, "cannot %s the store %s: its files keep changing",
                     action, log->directory.text);
+    case USED_BY_OTHER_WORD_SIZE:
+        return fail(error, PLAYLOG_STORAGE,
+                    "cannot %s the store %s: a %d-bit program has it open, and this one is %d-bit; "
+                    "close that program first",
+                    action, log->directory.text, IS_32_BIT ? 64 : 32, IS_32_BIT ? 32 : 64);
+    case ENOMEM:
+        return fail(error, PLAYLOG_NO_MEMORY, "cannot %s the store %s: %s", action,
+                    log->directory.text,
+                    IS_32_BIT ? "it does not fit in this 32-bit program's memory; use a 64-bit one"
+                              : failure_text(code).text);
     case EAGAIN: /* LMDB locks the byte of its lock file whose offset is the process id. */
         return fail(error, PLAYLOG_STORAGE,
                     "cannot %s the store %s: a process with the same id has it open, as happens in "
@@ -49,9 +59,8 @@ playlog_result fail_lmdb(const struct log *log, int code, const char *action, pl
                     "--pid=container:NAME), or give each its own store",
                     action, log->directory.text);
     default:
-        return fail(error, code == ENOMEM ? PLAYLOG_NO_MEMORY : PLAYLOG_STORAGE,
-                    "cannot %s the store %s: %s", action, log->directory.text,
-                    code < 0 ? mdb_strerror(code) : failure_text(code).text);
+        return fail(error, PLAYLOG_STORAGE, "cannot %s the store %s: %s", action,
+                    log->directory.text, code < 0 ? mdb_strerror(code) : failure_text(code).text);
     }
 }
 

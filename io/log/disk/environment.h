@@ -13,8 +13,10 @@
 #include <lmdb.h>
 #include <stdatomic.h>
 
+/* These codes are ours, among those of LMDB. */
 enum {
-    FILES_CHANGED = MDB_LAST_ERRCODE + 1 /* This code is ours, among those of LMDB. */
+    FILES_CHANGED = MDB_LAST_ERRCODE + 1,
+    USED_BY_OTHER_WORD_SIZE,
 };
 
 struct environment {
@@ -25,7 +27,7 @@ struct environment {
     unsigned flags;
     bool is_served;
     bool checks_only_ends;  /* See log_open_briefly. */
-    int write_refusal;      /* If it is open only for reading, this errno value says why. */
+    int write_refusal;      /* If it is open only for reading, this code says why. */
     MDB_env *handle;        /* It is NULL after a failure that LMDB does not recover from. */
     struct shared_lock map; /* Transactions share it; moving or reopening the map owns it. */
     _Atomic(const char *) last_evicted; /* It points into the present map, or is NULL. */
@@ -33,6 +35,8 @@ struct environment {
     /* Writers queue here, without the map, so that a stalled process holds up no reader. */
     struct mutex writers;
     struct byte_lock write_lock; /* Its handle keeps the data file, even if that is deleted. */
+    file_handle store_lock;      /* See lmdb_lock_store. */
+    bool has_store_lock;
     struct watch watch;
     struct spare spare;
     struct store_claims claims;
@@ -73,6 +77,11 @@ static inline struct environment *environment_of(struct log *log)
 }
 
 extern const struct backend lmdb_backend;
+
+/* These make an environment that is not connected yet, or NULL, and close and free one. */
+struct environment *environment_allocate(const struct path *directory,
+                                         const struct path *data_path);
+void environment_destroy(struct environment *environment);
 
 /* Drops one user of the environment, and closes it after the last. */
 void environment_release(struct log *log);

@@ -1,6 +1,6 @@
 /* This creates, opens and closes a store's LMDB environment. */
 #include "io/lmdb/map.h"
-#include "io/log/disk/environment.h"
+#include "io/log/disk/word_size.h"
 #include "io/system.h"
 
 #include <errno.h>
@@ -10,9 +10,10 @@
 static struct mutex open_logs_mutex = MUTEX_INITIALIZER;
 static struct environment *open_logs;
 
-static void destroy(struct environment *environment)
+void environment_destroy(struct environment *environment)
 {
     environment_disconnect(environment);
+    word_size_release(environment);
     spare_discard(environment);
     claims_close(&environment->claims);
     await_spares(environment);
@@ -24,7 +25,7 @@ static void destroy(struct environment *environment)
     free(environment);
 }
 
-static struct environment *allocate(const struct path *directory, const struct path *data_path)
+struct environment *environment_allocate(const struct path *directory, const struct path *data_path)
 {
     struct environment *environment = calloc(1, sizeof *environment);
     if (!environment) return NULL;
@@ -54,10 +55,10 @@ static playlog_result create(const struct path *directory, const struct path *da
 {
     struct path temporary;
     TRY(temporary_path(data->text, &temporary, error));
-    struct environment *environment = allocate(directory, &temporary);
+    struct environment *environment = environment_allocate(directory, &temporary);
     if (!environment) return fail_no_memory(error);
     playlog_result result = fill_new_file(environment, fill, context, error);
-    destroy(environment);
+    environment_destroy(environment);
     if (result == PLAYLOG_OK) return file_publish(temporary.text, data->text, error);
     file_remove(temporary.text);
     return result;
@@ -118,7 +119,7 @@ static playlog_result provide_data_file(const struct environment *environment,
         return fail_damaged(log, error, "%s",
                             DATA_FILE " is missing; put it or a backup's back, or delete " LOCK_FILE
                                       " and the folder \"snapshots\" to start afresh");
-    if (opening == LOG_EXISTING) return fail_no_store(log_directory(log), error);
+    if (opening != LOG_CREATE) return fail_no_store(log_directory(log), error);
     playlog_result result = create(&log->directory, data, NULL, NULL, error);
     bool was_another_faster = result == PLAYLOG_INVALID_OPERATION;
     return was_another_faster ? PLAYLOG_OK : result;
@@ -137,7 +138,7 @@ static playlog_result open_checked(struct environment *environment, struct data_
 {
     TRY(check_before_opening(&environment->log, file, error));
     int code = environment_connect(environment, 0);
-    if (opening == LOG_EXISTING && stops_only_writers(code)) {
+    if (opening != LOG_CREATE && stops_only_writers(code)) {
         environment->write_refusal = code;
         code = environment_connect(environment, MDB_RDONLY);
         /* Whatever keeps this reader from the lock file keeps its user's writers out too. */
@@ -145,6 +146,8 @@ static playlog_result open_checked(struct environment *environment, struct data_
             code = environment_connect(environment, MDB_RDONLY | MDB_NOLOCK);
     }
     if (code != MDB_SUCCESS) return fail_lmdb(&environment->log, code, "open", error);
+
+    word_size_hold(environment); /* There may have been no lock file until now. */
 
     /* Readers that were killed may have taken every slot. */
     mdb_reader_check(environment->handle, NULL);
@@ -158,6 +161,8 @@ static playlog_result open_files(struct environment *environment, enum log_openi
     struct data_file file;
     TRY(path_format(&environment->watch.lock_path, error, "%s/" LOCK_FILE, log_directory(log)));
     TRY(provide_data_file(environment, opening, error));
+    TRY(word_size_settle(environment, opening, error));
+    if (log->is_copy) return PLAYLOG_OK;
     struct byte_lock *held = &environment->write_lock;
     held->is_open = handle_open(environment->data_path.text, OPEN_TO_WRITE, &held->handle) == 0;
     watch_data_file(environment);
@@ -170,7 +175,7 @@ static playlog_result open_files(struct environment *environment, enum log_openi
     struct log_head head;
     TRY(log_read_head(log, &head, error));
     log->scrubs = head.scrubs;
-    if (opening == LOG_EXISTING || head.position > 0) return PLAYLOG_OK;
+    if (opening != LOG_CREATE || head.position > 0) return PLAYLOG_OK;
     return directory_sync_upward(log_directory(log), error);
 }
 
@@ -187,7 +192,7 @@ static playlog_result open_first(const struct path *directory, enum log_opening 
     struct path data;
     TRY(path_format(&data, error, "%s/" DATA_FILE, directory->text));
     for (int tries = 1;; tries++) {
-        *environment = allocate(directory, &data);
+        *environment = environment_allocate(directory, &data);
         if (!*environment) return fail_no_memory(error);
         (*environment)->is_served = use != USE_OF_GAME;
         (*environment)->checks_only_ends = use == USE_OF_COMMAND;
@@ -196,7 +201,7 @@ static playlog_result open_first(const struct path *directory, enum log_opening 
         /* The checks mean nothing if the file was swapped between them. */
         bool has_changed =
             watch_finds_moved(*environment) || atomic_load(&(*environment)->watch.changes) > 0;
-        destroy(*environment);
+        environment_destroy(*environment);
         if (!has_changed || tries == RECOVERIES_MAX) return result;
     }
 }
@@ -215,7 +220,7 @@ static playlog_result open_log(const char *directory, enum log_opening opening, 
 
     mutex_lock(&open_logs_mutex);
     struct environment *found = open_logs;
-    while (found && strcmp(found->log.directory.text, resolved.text) != 0)
+    while (found && (found->log.is_copy || strcmp(found->log.directory.text, resolved.text) != 0))
         found = found->next;
     if (!found)
         result = open_first(&resolved, opening, use, &found, error);
@@ -257,7 +262,7 @@ void environment_release(struct log *log)
         while (*link != environment)
             link = &(*link)->next;
         *link = environment->next;
-        destroy(environment);
+        environment_destroy(environment);
     }
     mutex_unlock(&open_logs_mutex);
 }

@@ -224,6 +224,9 @@ static bool examine_once(struct found_file *found)
         found->soundness = check_trees(file, transaction, &found->fault);
         if (file->newer.transaction != transaction) return true;
     }
+    if (found->soundness == PLAYLOG_OK && !is_native(file))
+        found->soundness = fail(&found->fault, PLAYLOG_STORAGE,
+                                "%s has just been converted to another word size", file->path);
     if (found->soundness != PLAYLOG_OK) return found->soundness == PLAYLOG_DAMAGED;
     return file->size < page_offset(file, file->newer.last_page + 1);
 }
@@ -261,7 +264,7 @@ static bool try_ours(struct recovery *recovery)
     struct log_head head;
     playlog_error ignored;
     recovery->is_ours_whole = find_newest_head(file, &head, &ignored) == PLAYLOG_OK &&
-                              file_has_history(file, &head, &recovery->head) &&
+                              is_native(file) && file_has_history(file, &head, &recovery->head) &&
                               check_trees(file, file->newer.transaction, &ignored) == PLAYLOG_OK;
     if (recovery->is_ours_whole) recovery->head = head;
     return recovery->is_ours_whole;

@@ -104,6 +104,8 @@ static size_t map_size_of(MDB_env *handle)
 static int prepare(struct environment *environment)
 {
     struct spare *spare = &environment->spare;
+    /* The spare must not take the addresses that a 32-bit game and its log need. */
+    if (map_size_of(environment->handle) > SIZE_MAX / 8 / MAP_SIZE_FACTOR) return ENOMEM;
     if (!spare->handle) TRY_CODE(create(environment));
     if (spare->unwritten_bytes >= STEP_BYTES) {
         TRY_CODE(check_room(environment));

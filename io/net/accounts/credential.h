@@ -21,8 +21,9 @@ struct credential {
     char account_key[ACCOUNT_KEY_DIGITS + 1]; /* It ends the account's name in a game's store. */
     uint32_t player;
     uint32_t rotations; /* Of two credentials in one family, the one with fewer is spent. */
-    int64_t ends;       /* The sign-in expires at this Unix second. It is 0 if that is not known. */
-    bool has_password;  /* It is known only of an account that has machine keys. */
+    /* The sign-in expires at this Unix second. It is 0 if that is not known. */
+    _Alignas(8) int64_t ends;
+    bool has_password; /* It is known only of an account that has machine keys. */
 };
 
 struct credentials {
@@ -31,11 +32,14 @@ struct credentials {
     struct machine_keys keys;
 };
 
-/* Processes share this, so a new layout needs a new name for the memory in credential_store.c. */
+/*
+ * Processes share this, so a new layout needs a new name for the memory in credential_store.c. Its
+ * times are aligned as for 64 bits, which 32-bit Linux would not do.
+ */
 struct access_grant {
     struct credential credential;
     char token[PROTOCOL_SECRET_DIGITS + 1];
-    int64_t renew_at;                 /* Unix seconds, by the server's clock */
+    _Alignas(8) int64_t renew_at;     /* Unix seconds, by the server's clock */
     int64_t renew_at_ns;              /* the same moment on the system's steady clock */
     char privileges[PRIVILEGES_SIZE]; /* as JSON */
 };

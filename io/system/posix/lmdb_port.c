@@ -13,22 +13,29 @@ enum {
     STAT_BLOCK_SIZE = 512,
 };
 
-const struct map_rules map_rules = {.first_size = 4 << 20, .step_max = SIZE_MAX};
+/* Doubling would soon ask a 32-bit process for more addresses than it has in one piece. */
+const struct map_rules map_rules = {.first_size = 4 << 20,
+                                    .step_max = IS_32_BIT ? 64 << 20 : SIZE_MAX};
 
 int lmdb_failure(int code)
 {
     return code;
 }
 
-/* LMDB maps its lock file with holes, and on a full disk a store into one would be a SIGBUS. */
-static int reserve_lock_file(const char *directory)
+static int open_lock_file(const char *directory, bool creates, file_handle *handle)
 {
     struct path path;
     playlog_error ignored;
     if (path_format(&path, &ignored, "%s/" LOCK_FILE, directory) != PLAYLOG_OK) return ENAMETOOLONG;
+    int failure = creates ? handle_open(path.text, OPEN_NEW, handle) : EEXIST;
+    return failure == EEXIST ? handle_open(path.text, OPEN_TO_WRITE, handle) : failure;
+}
+
+/* LMDB maps its lock file with holes, and on a full disk a store into one would be a SIGBUS. */
+static int reserve_lock_file(const char *directory)
+{
     file_handle handle;
-    int failure = handle_open(path.text, OPEN_NEW, &handle);
-    if (failure == EEXIST) failure = handle_open(path.text, OPEN_TO_WRITE, &handle);
+    int failure = open_lock_file(directory, true, &handle);
     if (failure) return failure;
     struct stat status = {0};
     (void)fstat(handle, &status);
@@ -95,6 +102,17 @@ static void lock_claimed(file_handle handle, short type, uint64_t first, uint64_
     if (first >= end) return;
     struct flock bytes = claimed_bytes(type, first, end);
     (void)fcntl(handle, F_OFD_SETLK, &bytes);
+}
+
+/* LMDB's own locks are on the first bytes, and a length of 0 covers all. */
+int lmdb_lock_store(const char *directory, bool is_sole, file_handle *handle)
+{
+    struct flock bytes = is_sole ? (struct flock){.l_type = F_WRLCK} : claimed_bytes(F_RDLCK, 0, 1);
+    int failure = open_lock_file(directory, is_sole, handle);
+    if (failure || fcntl(*handle, F_OFD_SETLK, &bytes) == 0) return failure;
+    failure = errno == EACCES ? EAGAIN : errno;
+    handle_close(*handle);
+    return failure;
 }
 
 void handle_claim(file_handle handle, uint64_t first, uint64_t end)

@@ -1,5 +1,6 @@
 #include "io/system/lmdb_port.h"
 
+#include "io/system/handle.h"
 #include "io/system/windows/win32.h"
 
 #include <stdlib.h>
@@ -34,6 +35,20 @@ int lmdb_open(MDB_env *handle, const char *path, const char *data_file, unsigned
     int code = mdb_env_open(handle, verbatim, flags | MDB_NOSUBDIR, 0);
     free(verbatim);
     return lmdb_failure(code);
+}
+
+int lmdb_lock_store(const char *directory, bool is_sole, file_handle *handle)
+{
+    struct path path;
+    playlog_error ignored;
+    if (path_format(&path, &ignored, "%s/data.mdb-lock", directory) != PLAYLOG_OK)
+        return ENAMETOOLONG;
+    int failure = path_open(path.text, GENERIC_READ | GENERIC_WRITE,
+                            is_sole ? OPEN_ALWAYS : OPEN_EXISTING, 0, handle);
+    if (failure) return failure;
+    failure = handle_lock(*handle, is_sole ? LOCK_OR_FAIL : LOCK_PROBE);
+    if (failure) handle_close(*handle);
+    return failure;
 }
 
 struct file_identity file_identify(const char *path)
