@@ -115,21 +115,22 @@ void tables_use_store(struct tables *tables, struct row_store *store)
     tables->store = store;
 }
 
-struct copying {
+struct row_copying {
     const struct tables *tables;
     struct row_store *store;
 };
 
 static void copy_row(void *context, const struct event *row)
 {
-    const struct copying *job = context;
+    const struct row_copying *job = context;
     set_stored(job->tables, job->store, ++job->store->last_serial, row, true);
 }
 
 void tables_copy_to_store(const struct tables *tables, struct row_store *store)
 {
     for (enum table_id id = 0; id < TABLE_COUNT; id++) {
-        if (!store->lacks[id]) table_visit(tables, id, copy_row, &(struct copying){tables, store});
+        if (!store->lacks[id])
+            table_visit(tables, id, copy_row, &(struct row_copying){tables, store});
     }
 }
 
