@@ -4,6 +4,7 @@ subdir('index')
 subdir('executor')
 subdir('cluster')
 subdir('queue')
+subdir('links')
 subdir('restore')
 subdir('corrections')
 subdir('uploads')
@@ -17,7 +18,7 @@ subdir('daemon')
 # that a test can check what they import.
 rules = static_library('rules', rule_sources, dependencies: internals)
 executor = static_library('executor', wire_sources, index_sources, executor_sources, queue_sources,
-  node_sources, correction_sources, upload_sources,
+  node_sources, message_sources, correction_sources, upload_sources,
   restore_sources, box_sources, hello_sources, admin_sources, dependencies: internals)
 service_core = declare_dependency(link_with: [executor, rules], dependencies: internals)
 
@@ -37,7 +38,7 @@ endforeach
 transport_libraries = [wire_parsing, service_core, event_loop, http_library, tls_events, openssl, wslay,
   libpq]
 transport = static_library('transport', transport_sources, console_sources, daemon_sources,
-  cluster_sources, dependencies: transport_libraries)
+  cluster_sources, link_sources, dependencies: transport_libraries)
 
 playlogd = executable('playlogd',
   link_whole: transport, dependencies: transport_libraries, install: true)

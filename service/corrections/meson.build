@@ -1,1 +1,1 @@
-correction_sources = files('copies.c', 'served.c')
+correction_sources = files('cluster.c', 'copies.c', 'served.c')

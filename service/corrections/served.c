@@ -1,6 +1,6 @@
 #include "service/corrections/served.h"
 
-#include "service/corrections/copies.h"
+#include "service/corrections/cluster.h"
 #include "service/executor/executor.h"
 
 #include <stdio.h>
@@ -78,7 +78,7 @@ playlog_result forget_on_server(const char *directory, const char *gamertag, con
         result = executor_transact_retrying(&executor, forget_in_transaction, &forgetting, error);
     if (result == PLAYLOG_OK)
         result = copy_problem
-                     ? finish_erasures_and_copies(executor.log, &erasures, copy_problem, error)
+                     ? finish_erasures_anywhere(executor.log, &erasures, copy_problem, error)
                      : finish_erasures(executor.log, &erasures, error);
     /* An erasure deletes the snapshots, and without one the server would be slow to start. */
     if (erasures.has_deleted_snapshots)

@@ -26,6 +26,9 @@ static const struct daemon_flag general_flags[] = {
     {"--database", "PATH", "The store's directory, created if it is missing", TEXT(database)},
     {"--postgres", "CONNINFO", "Join the cluster in that database, with the store as a copy",
      TEXT(postgres)},
+    {"--node-address", "ADDRESS", "Where other nodes reach this one, perhaps with :PORT (" LOOPBACK ")",
+     TEXT(node_address)},
+    {"--node-listen", "ADDRESS", "Listen for them here instead, as behind NAT", TEXT(node_listen)},
     {"--listen", "ADDRESS", "Numeric IPv4 or IPv6 (" LOOPBACK ")", TEXT(listen)},
     {"--port", "N", "0 picks a free one (" NUMBER_TEXT(DEFAULT_PORT) ")",
      NUMBER(port, 0, UINT16_MAX)},
@@ -145,11 +148,17 @@ static playlog_result check_settings(struct daemon_settings *settings, playlog_e
                     "--diagnostics-listen needs --diagnostics-port");
     if (settings->console_listen && settings->console_port == NO_PORT)
         return fail(error, PLAYLOG_INVALID_ARGUMENT, "--console-listen needs --console-port");
+    if ((settings->node_address || settings->node_listen) && !settings->postgres)
+        return fail(error, PLAYLOG_INVALID_ARGUMENT,
+                    "--node-address and --node-listen need --postgres");
+    if (settings->node_listen && !settings->node_address)
+        return fail(error, PLAYLOG_INVALID_ARGUMENT, "--node-listen needs --node-address");
     if (!proxies_parse(span_of(settings->proxy_list), &settings->proxies))
         return fail(error, PLAYLOG_INVALID_ARGUMENT,
                     "--trusted-proxies takes up to %d numeric addresses or ranges, as in "
                     "127.0.0.1,10.0.0.0/8",
                     PROXY_RANGES_MAX);
+    if (!settings->node_address) settings->node_address = LOOPBACK;
     if (!settings->diagnostics_listen) settings->diagnostics_listen = LOOPBACK;
     return PLAYLOG_OK;
 }

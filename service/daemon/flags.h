@@ -16,6 +16,8 @@
 struct daemon_settings {
     const char *database;
     const char *postgres;
+    const char *node_address;
+    const char *node_listen;
     const char *listen;
     uint32_t port;
     const char *certificate;

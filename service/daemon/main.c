@@ -6,6 +6,7 @@
 #include "service/cluster/cluster.h"
 #include "service/console/console.h"
 #include "service/daemon/output.h"
+#include "service/links/links.h"
 #include "service/transport/net/stream.h"
 #include "service/transport/server.h"
 
@@ -228,7 +229,8 @@ static const char *run_with_queue(struct daemon *daemon, struct node *node)
         report_store_problem(daemon, &daemon->error);
     if (result != PLAYLOG_OK) return "INTERNAL_ERROR";
 
-    result = listen_and_serve(daemon);
+    if (node) result = links_start(server->links, node, daemon->settings.database, &daemon->error);
+    if (result == PLAYLOG_OK) result = listen_and_serve(daemon);
     console_close(daemon->console);
     request_queue_close(server->queue);
     return result == PLAYLOG_OK ? NULL : OTHER_START_FAILURE;
@@ -238,6 +240,7 @@ static const char *run_in_cluster(struct daemon *daemon)
 {
     struct cluster_options options = {.conninfo = daemon->settings.postgres,
                                       .store = daemon->settings.database,
+                                      .address = links_address(daemon->server.links),
                                       .reporter = {report_cluster_problem, daemon},
                                       .announce = announce_cluster_news,
                                       .stop = stop_from_thread,
@@ -254,7 +257,20 @@ static const char *run_in_cluster(struct daemon *daemon)
     const char *failure = run_with_queue(daemon, node);
     if (!failure && node_status(node).has_failed)
         failure = fail_start(daemon, CLUSTER_FAILURE, "the copy cannot follow the database");
+    links_close(daemon->server.links);
     cluster_close(daemon->cluster);
+    return failure;
+}
+
+static const char *run_with_links(struct daemon *daemon)
+{
+    struct links_options options = {daemon->settings.node_address, daemon->settings.node_listen,
+                                    .reporter = {report_cluster_problem, daemon}};
+    playlog_result result = links_open(&daemon->server, &options, &daemon->error);
+    const char *failure =
+        result == PLAYLOG_INVALID_ARGUMENT ? "INVALID_ARGUMENT" : OTHER_START_FAILURE;
+    if (result == PLAYLOG_OK) failure = run_in_cluster(daemon);
+    links_close(daemon->server.links);
     return failure;
 }
 
@@ -265,7 +281,7 @@ static const char *run_with_server(struct daemon *daemon)
     if (!failure) failure = check_diagnostics(daemon);
     if (!failure) failure = check_console(daemon);
     if (failure) return failure;
-    return daemon->settings.postgres ? run_in_cluster(daemon) : run_with_queue(daemon, NULL);
+    return daemon->settings.postgres ? run_with_links(daemon) : run_with_queue(daemon, NULL);
 }
 
 static const char *run_with_lock(struct daemon *daemon)

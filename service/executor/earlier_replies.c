@@ -22,7 +22,7 @@ static const struct commit *read_commit(struct executor *executor, uint64_t posi
     return commit_in_batch(batch, position);
 }
 
-static bool read_event(struct executor *executor, uint64_t position, struct event *event)
+bool executor_read_event(struct executor *executor, uint64_t position, struct event *event)
 {
     const struct encoder *written = &executor->write_batch.events;
     struct commit unsaved = {.position = executor->state.position + 1 - written->count,
@@ -45,7 +45,7 @@ enum wire_code executor_find_reply(struct executor *executor, struct reply_event
     int64_t now = running_seconds(executor->state.service, executor->time);
     while ((position = request_ids_find(ids, request, position, now))) {
         struct event event;
-        if (!read_event(executor, position, &event) || event.type != EVENT_reply)
+        if (!executor_read_event(executor, position, &event) || event.type != EVENT_reply)
             return CODE_INTERNAL_ERROR;
         *reply = event.reply;
         if (reply->title == request->title && span_equal(reply->id, request->id)) return CODE_OK;

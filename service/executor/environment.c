@@ -48,7 +48,7 @@ static bool record(void *owner, const struct event *event)
     return write_batch_add(&executor->write_batch, executor->written + 1, event, NULL);
 }
 
-static gamer_id add_gamer(struct executor *executor, struct span gamertag)
+gamer_id executor_add_gamer(struct executor *executor, struct span gamertag)
 {
     gamer_id gamer = names_add(&executor->write_batch.new_gamertags, gamertag)
                          ? names_add(&executor->state.gamers, gamertag)
@@ -98,6 +98,7 @@ static int64_t answer_query(void *owner, enum environment_query query, uint64_t 
         memcpy(&limit, (const char *)&executor->limits + number, sizeof limit);
         return limit;
     case QUERY_ACTIVITY:
+        executor->ephemeral.was_used = true;
         return activity_of(&executor->ephemeral, executor_tables(executor), (gamer_id)number,
                            executor->now);
     case QUERY_PASSWORD:
@@ -106,7 +107,7 @@ static int64_t answer_query(void *owner, enum environment_query query, uint64_t 
         return span_equal(executor_read_note(executor, number),
                           executor->reader.private_texts[ARG_text]);
     case QUERY_NEW_GAMER:
-        return add_gamer(executor, executor->reader.private_texts[ARG_gamertag]);
+        return executor_add_gamer(executor, executor->reader.private_texts[ARG_gamertag]);
     case QUERY_AWARD_COUNT:
         return (int64_t)count_awards(executor);
     case QUERY_AWARD:
@@ -132,6 +133,7 @@ static int64_t answer_query(void *owner, enum environment_query query, uint64_t 
 static void extend_lease(void *owner, struct span id)
 {
     struct executor *executor = owner;
+    executor->ephemeral.was_used = true;
     lease_renew(&executor->ephemeral, id, executor->now);
 }
 
@@ -140,6 +142,7 @@ static void note_voice(void *owner, bool has_voice)
     struct executor *executor = owner;
     const struct family_event *family =
         FIND_ROW(executor_tables(executor), family, .number = executor->context.event.family);
+    executor->ephemeral.was_used = true;
     struct ttl_entry *heartbeat = record_heartbeat(&executor->ephemeral, family, executor->now);
     if (heartbeat) heartbeat->has_voice = has_voice;
 }
@@ -175,6 +178,12 @@ static struct span read_note(void *owner, uint64_t note)
     return executor_read_note(owner, note);
 }
 
+static void seal(void *owner, struct span result, struct buffer *sealed)
+{
+    const struct executor *executor = owner;
+    if (executor->result_key) put_sealed(sealed, executor->result_key, result);
+}
+
 const struct rule_environment executor_environment = {
-    record,    answer_query, draw_random_secret, store_note,
-    read_note, extend_lease, note_voice,         draw_random_code};
+    record,       answer_query, draw_random_secret, store_note, read_note,
+    extend_lease, note_voice,   draw_random_code,   seal};

@@ -6,6 +6,8 @@ enum {
     ONLINE_SECONDS = 90,
     LEASE_SECONDS = 90,
     DISCONNECTED_SECONDS = 20,
+    HEARTBEAT_REPORT_SECONDS = 5,
+    UNREPORTED_GRANT_SECONDS = 4 * GRANT_REPORT_MS_MAX / 1000,
 };
 
 void ephemeral_state_free(struct ephemeral_state *ephemeral)
@@ -23,6 +25,14 @@ struct ttl_entry *record_heartbeat(struct ephemeral_state *ephemeral,
         ttl_cache_open(&ephemeral->heartbeats, pair_key(&token), now, family->expires);
     if (heartbeat) heartbeat->last_seen = now;
     return heartbeat;
+}
+
+bool heartbeat_is_due(const struct ephemeral_state *ephemeral, const struct family_event *family,
+                      int64_t now)
+{
+    struct number_pair token = {family->number, family->rotations};
+    const struct ttl_entry *heartbeat = ttl_cache_find(&ephemeral->heartbeats, pair_key(&token));
+    return !heartbeat || now - heartbeat->last_seen >= HEARTBEAT_REPORT_SECONDS;
 }
 
 uint32_t activity_of(const struct ephemeral_state *ephemeral, const struct tables *tables,
@@ -81,6 +91,62 @@ uint64_t grant_add(struct ephemeral_state *ephemeral, const struct relay_ticket_
     if (slot == ephemeral->grants.count) ephemeral->grants.count++;
     ephemeral->grants.items[slot] = grant;
     return slot + 1;
+}
+
+void put_grant(struct buffer *out, const struct relay_grant *grant)
+{
+    put_varint(out, grant->title);
+    put_signed(out, grant->issued);
+    put_span(out, id_span(&grant->match));
+    put_span(out, id_span(&grant->machine));
+    put_span(out, (struct span){grant->families, grant->families_size});
+}
+
+static bool has_grant(const struct ephemeral_state *ephemeral, uint64_t number, struct span copy)
+{
+    if (number == 0 || number > ephemeral->grants.count) return false;
+    struct grant_copy room;
+    struct buffer held = buffer_over(room.bytes, sizeof room.bytes);
+    put_grant(&held, &ephemeral->grants.items[number - 1]);
+    return span_equal(buffer_span(&held), copy);
+}
+
+static uint64_t add_copy(struct ephemeral_state *ephemeral, struct span copy, int64_t now)
+{
+    struct reader in = reader_of(copy);
+    struct relay_ticket_event ticket = {.title = (uint32_t)get_bounded(&in, UINT32_MAX)};
+    ticket.issued = get_signed(&in);
+    ticket.match = get_span(&in);
+    ticket.machine = get_span(&in);
+    ticket.families = get_span(&in);
+    if (in.failed || ticket.title == 0 || ticket.machine.size != PROTOCOL_ID_DIGITS) return 0;
+    /* If the grant has lapsed while its node was cut off, that has shortened the lease. */
+    if (ttl_cache_find(&ephemeral->leases, ticket.machine))
+        lease_renew(ephemeral, ticket.machine, now);
+    return grant_add(ephemeral, &ticket);
+}
+
+void grant_expect_report(struct relay_grant *grant, int64_t now)
+{
+    grant->lapses = now + UNREPORTED_GRANT_SECONDS;
+}
+
+uint64_t grant_report(struct ephemeral_state *ephemeral, uint64_t number, struct span copy,
+                      int64_t now)
+{
+    if (!has_grant(ephemeral, number, copy)) number = add_copy(ephemeral, copy, now);
+    if (number != 0) grant_expect_report(&ephemeral->grants.items[number - 1], now);
+    return number;
+}
+
+void grants_sweep(struct ephemeral_state *ephemeral, const struct tables *tables, int64_t now)
+{
+    if (ephemeral->grants_swept == now) return;
+    ephemeral->grants_swept = now;
+    for (uint32_t i = 0; i < ephemeral->grants.count; i++) {
+        int64_t lapses = ephemeral->grants.items[i].lapses;
+        if (lapses != 0 && lapses <= now) grant_end(ephemeral, tables, i + 1, now);
+    }
 }
 
 bool grant_is_valid(const struct ephemeral_state *ephemeral, const struct tables *tables,

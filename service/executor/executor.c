@@ -4,6 +4,7 @@
 #include "io/system.h"
 #include "io/system/program/memory.h"
 #include "projections/facts.h"
+#include "service/executor/turn.h"
 #include "service/rules/progress/progress.h"
 
 #include <assert.h>
@@ -145,6 +146,9 @@ static playlog_result start(struct executor *executor, playlog_error *error)
 {
     struct history history = {
         .log = executor->log, .uses_snapshots = true, .release_memory = memory_release};
+    struct log_head head;
+    TRY(log_read_head(executor->log, &head, error));
+    executor->is_on_copy = head.replica.cluster != 0;
     TRY(load(executor, &history, error));
     /* A command on the index must not pay for a snapshot. */
     history.uses_snapshots = !executor->index;
@@ -194,6 +198,11 @@ static playlog_result write_index(struct transaction *view, void *context)
     return PLAYLOG_OK;
 }
 
+static bool takes_turns(const struct executor *executor)
+{
+    return executor->is_on_copy && !executor->is_in_cluster;
+}
+
 static void end_session(struct executor *executor, void *context)
 {
     (void)context;
@@ -220,7 +229,8 @@ void executor_close(struct executor *executor)
         executor->state.position > SHORT_LOG_EVENTS)
         log_inspect(executor->log, write_index, executor, &error);
     state_index_close(executor->index, is_exact);
-    maintenance_finish(&executor->maintenance, is_exact ? &executor->state : NULL);
+    bool maintains = is_exact && !takes_turns(executor);
+    maintenance_finish(&executor->maintenance, maintains ? &executor->state : NULL);
     buffer_free(&executor->unsaved.bytes);
     state_free(&executor->state);
     appender_free(&executor->appender);
@@ -238,7 +248,8 @@ struct pending_work {
     executor_work *work;
     void *context;
     playlog_error *error;
-    uint64_t through; /* An inspection folds no further. */
+    uint64_t through;   /* An inspection folds no further. */
+    playlog_ticks time; /* Unless it is 0, the work goes by this, and not by the clock. */
     bool may_postpone;
     bool is_postponed; /* The work has not run, as the state must be settled first. */
     bool has_worked;   /* The state is the fold of the log and of the batch. */
@@ -306,6 +317,10 @@ static playlog_result catch_up_and_work(struct transaction *transaction, void *c
     if (pending->is_postponed) return PLAYLOG_OK;
 
     begin_work(executor, transaction);
+    if (pending->time != 0) {
+        executor->time = pending->time;
+        executor->now = unix_seconds(pending->time);
+    }
     uint64_t head = executor->state.position;
     /* The work sees all that is in the log. */
     assert(head >= head_transaction_position(transaction));
@@ -323,17 +338,43 @@ static playlog_result catch_up_and_work(struct transaction *transaction, void *c
     return executor->has_failed ? fail_no_memory(pending->error) : PLAYLOG_OK;
 }
 
+/* Without a turn, work that only reads still has the copy. */
+static playlog_result work_in_turn(struct pending_work *pending)
+{
+    struct executor *executor = pending->executor;
+    const struct write_batch *batch = &executor->write_batch;
+    struct tool_turn turn;
+    playlog_error refusal;
+    playlog_result taken = turn_take(&turn, executor->log, executor->longest_turn_ns, &refusal);
+    pending->time = turn.time;
+    playlog_result result = log_inspect(executor->log, catch_up_and_work, pending, pending->error);
+    if (result == PLAYLOG_OK && executor_has_written(executor)) {
+        uint64_t after = executor->state.position - write_batch_count(batch);
+        if (taken != PLAYLOG_OK) *pending->error = refusal;
+        result = taken != PLAYLOG_OK ? taken
+                                     : turn_end(&turn, executor->log, after, batch, pending->error);
+    }
+    int64_t took_ns = turn_close(&turn);
+    if (took_ns > executor->longest_turn_ns) executor->longest_turn_ns = took_ns;
+    return result;
+}
+
+static playlog_result work_at_head(struct pending_work *pending)
+{
+    struct executor *executor = pending->executor;
+    if (takes_turns(executor)) return work_in_turn(pending);
+    return log_transact(&executor->appender, &executor->write_batch, catch_up_and_work, pending,
+                        pending->error);
+}
+
 /* A refold never runs inside a transaction, where every other writer would wait for it. */
 static playlog_result settle_and_work(struct pending_work *pending)
 {
-    struct executor *executor = pending->executor;
-    struct appender *appender = &executor->appender;
-    TRY(log_transact(appender, &executor->write_batch, catch_up_and_work, pending, pending->error));
+    TRY(work_at_head(pending));
     if (!pending->is_postponed) return PLAYLOG_OK;
-    TRY(settle(executor, pending->error));
+    TRY(settle(pending->executor, pending->error));
     pending->may_postpone = false;
-    return log_transact(appender, &executor->write_batch, catch_up_and_work, pending,
-                        pending->error);
+    return work_at_head(pending);
 }
 
 /* Begins the refold that a transaction has made necessary. The next one retries a failure. */
@@ -431,15 +472,18 @@ playlog_result executor_transact(struct executor *executor, executor_work *work,
     playlog_result result = settle_and_work(&pending);
     if (result == PLAYLOG_OK) {
         tables_end_checkpoint(executor_tables(executor));
-        executor->written += write_batch_count(&executor->write_batch);
-        maintenance_consider(&executor->maintenance, executor->state.position);
+        /* The events of a turn are in the writer's session, and the node maintains its copy. */
+        if (!takes_turns(executor)) {
+            executor->written += write_batch_count(&executor->write_batch);
+            maintenance_consider(&executor->maintenance, executor->state.position);
+        }
         refold_if_outdated(executor);
     } else {
         /* A failed commit may still be in the log, so its session's numbers cannot be reused. */
         random_bytes(&executor->appender.session, sizeof executor->appender.session);
         executor->written = 0;
-        executor->is_stale =
-            !pending.has_worked || result == PLAYLOG_QUEUE_FULL || !roll_back(executor);
+        executor->is_stale = !pending.has_worked || result == PLAYLOG_QUEUE_FULL ||
+                             takes_turns(executor) || !roll_back(executor);
     }
     write_batch_clear(&executor->write_batch);
     return result;

@@ -12,6 +12,7 @@
 #include "service/executor/logins.h"
 #include "service/index/index.h"
 #include "service/wire/argument_reader.h"
+#include "service/wire/sealing.h"
 
 struct executor {
     struct log *log;
@@ -22,6 +23,8 @@ struct executor {
      */
     bool is_provisional;
     struct encoder unsaved;
+    bool is_on_copy; /* Unless it is the node's own, it writes in turns (turn.h). */
+    int64_t longest_turn_ns;
     bool prefers_index;
     struct state_index *index; /* If it is set, the state is on it, and has no boards or stats. */
     uint64_t scrubs;           /* The log had so many before a whole state was loaded. */
@@ -47,6 +50,7 @@ struct executor {
     int64_t now;
     /* The request's password matches the verifier in this note, if any. */
     uint64_t proven_verifier;
+    const struct result_key *result_key; /* If it is set, a secret result is sealed with it. */
     bool has_failed;
     bool has_missed_note; /* The log has lost a note since the state's position. */
 };
@@ -131,6 +135,12 @@ struct request_context *executor_begin_request(struct executor *executor,
  * request is run. Refusals: NOT_FOUND; INTERNAL_ERROR if the log cannot be read.
  */
 enum wire_code executor_find_reply(struct executor *executor, struct reply_event *reply);
+
+/* Reads an event that the state has folded. It lasts as that reply does. */
+bool executor_read_event(struct executor *executor, uint64_t position, struct event *event);
+
+/* Adds a gamer to the state and to the commit. Returns their id, or 0 if memory ran out. */
+gamer_id executor_add_gamer(struct executor *executor, struct span gamertag);
 
 /* Returns whether the request reads an award, a stat or a board that a failed commit changed. */
 bool executor_would_read_unsaved(const struct executor *executor);

@@ -1,4 +1,5 @@
 executor_sources = files(
+  'adoption.c',
   'cache.c',
   'conformance.c',
   'earlier_replies.c',
@@ -9,4 +10,5 @@ executor_sources = files(
   'name_rules.c',
   'passwords.c',
   'replay.c',
+  'turn.c',
 )

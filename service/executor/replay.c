@@ -50,12 +50,12 @@ static bool compare(void *context, const struct event *actual)
 }
 
 /* A request's recorded inputs are in its reply. */
-static struct span find_recorded_inputs(struct decoder recorded)
+static struct reply_event find_reply(struct decoder recorded)
 {
     for (struct event event; decoder_next(&recorded, &event);) {
-        if (event.type == EVENT_reply) return event.reply.sensed;
+        if (event.type == EVENT_reply) return event.reply;
     }
-    return (struct span){0};
+    return (struct reply_event){0};
 }
 
 /* Handlers trust the dispatcher to have authenticated, which an altered log may contradict. */
@@ -77,7 +77,9 @@ static playlog_result replay_request(struct request_replay *replay, const struct
     context_prepare(context, operation_named(request->request.operation), request->request,
                     request->time);
     context->commit = replay->commit;
-    context->replayed_inputs = reader_of(find_recorded_inputs(replay->recorded));
+    struct reply_event reply = find_reply(replay->recorded);
+    context->replayed_inputs = reader_of(reply.sensed);
+    put_bytes(&context->sealed_result, reply.result.data, reply.result.size);
     if (!is_admissible(context) ||
         !arguments_decode(&context->arguments, request->request.arguments) ||
         !arguments_conform(&context->arguments, context->operation))

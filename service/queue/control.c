@@ -24,13 +24,25 @@ static bool is_recent_enough(const struct title_event *title, struct span offere
     return title_version_parse(offered, &version) && title_version_compare(&version, &minimum) >= 0;
 }
 
-static enum wire_code authenticate(struct executor *executor, const struct title_event *title,
-                                   const struct json *token, struct request_event *event)
+static void note_heartbeat(struct executor *executor, struct server_request *request,
+                           const struct family_event *family)
 {
+    bool is_on_follower = request->position != 0;
+    if (is_on_follower && !heartbeat_is_due(&executor->ephemeral, family, executor->now)) return;
+    record_heartbeat(&executor->ephemeral, family, executor->now);
+    if (!is_on_follower) return;
+    request->heartbeat.family = family->number;
+    request->heartbeat.rotations = family->rotations;
+}
+
+static enum wire_code authenticate(struct executor *executor, struct server_request *request,
+                                   const struct title_event *title, struct request_event *event)
+{
+    const struct json *token = request->envelope.token;
     if (!token) return CODE_INVALID_ARGUMENT;
     const struct family_event *family = family_of_token(executor, title, json_text(token));
     if (!family) return CODE_UNAUTHENTICATED;
-    record_heartbeat(&executor->ephemeral, family, executor->now);
+    note_heartbeat(executor, request, family);
     event->gamer = family->gamer;
     event->family = family->number;
     return CODE_OK;
@@ -102,17 +114,23 @@ static enum wire_code admit(struct dispatcher *dispatcher, struct server_request
     event->title = title->number;
     if (request->operation->flags & RECORDED) event->id = envelope->id;
     if (request->operation->access == FOR_SIGNING_IN) return throttle(dispatcher, request);
-    return authenticate(&dispatcher->executor, title, envelope->token, event);
+    return authenticate(&dispatcher->executor, request, title, event);
 }
 
-static enum wire_code repeat(const struct request_context *context, const struct reply_event *reply,
-                             struct span *result)
+/* A secret is given again only to the node that has the key, and so has never passed it on. */
+static enum wire_code repeat(struct request_context *context, const struct server_request *request,
+                             const struct reply_event *reply, struct span *result)
 {
     if (reply->gamer != context->caller ||
         !span_equal(reply->operation, span_of(context->operation->name)))
         return CODE_DUPLICATE_REQUEST;
     REQUIRE((enum wire_code)reply->code);
     *result = reply->result;
+    if (context->operation->flags & GIVES_SECRET) {
+        if (request->has_result_key) put_unsealed(&context->result, &request->result_key, *result);
+        if (context->result.failed) return CODE_INTERNAL_ERROR;
+        *result = buffer_span(&context->result);
+    }
     return result->size > 0 ? CODE_OK : CODE_DUPLICATE_REQUEST;
 }
 
@@ -179,7 +197,9 @@ static enum wire_code run_and_count(struct dispatcher *dispatcher,
     const struct state *state = &dispatcher->executor.state;
     uint32_t gamers = names_count(&state->gamers);
     uint32_t erased = state->erased.count;
+    dispatcher->executor.result_key = request->has_result_key ? &request->result_key : NULL;
     enum wire_code code = executor_run_request(&dispatcher->executor);
+    dispatcher->executor.result_key = NULL;
     allowances_spend(dispatcher, request, code, names_count(&state->gamers) > gamers);
     dispatcher->has_erased |= state->erased.count > erased;
     return code;
@@ -206,7 +226,7 @@ static enum wire_code decide(struct dispatcher *dispatcher, struct server_reques
     struct reply_event earlier = {0};
     enum wire_code search =
         event.id.size > 0 ? executor_find_reply(executor, &earlier) : CODE_NOT_FOUND;
-    if (search == CODE_OK) return repeat(context, &earlier, result);
+    if (search == CODE_OK) return repeat(context, request, &earlier, result);
     if (search == CODE_INTERNAL_ERROR) return search;
     if (dispatcher->refuses_writes && operation_may_write(request->operation))
         return CODE_INTERNAL_ERROR;

@@ -37,17 +37,15 @@ struct dispatch {
     struct server_request_list unchecked; /* These sign-ins wait for their password check. */
 };
 
-static bool may_write(const struct server_request *request)
-{
-    return request->kind == REQUEST_REDEEM ||
-           (request->operation && operation_may_write(request->operation));
-}
-
 static void serve_all(struct dispatch *dispatch, struct server_request_list *requests)
 {
     struct dispatcher *dispatcher = dispatch->dispatcher;
     for (struct server_request *request;
          !executor_is_full(&dispatcher->executor) && (request = requests_take(requests));) {
+        if (dispatcher->turn != 0 && must_wait_for_turn(dispatcher, request)) {
+            requests_add(&dispatcher->after_turn, request);
+            continue;
+        }
         serve_request(dispatcher, request);
         requests_add(&dispatch->served, request);
     }
@@ -112,7 +110,8 @@ static void undo_serving(struct dispatcher *dispatcher, struct server_request *r
 
 static void queue(struct dispatch *dispatch, struct server_request *request)
 {
-    requests_add(may_write(request) ? &dispatch->writers : &dispatch->readers, request);
+    requests_add(server_request_may_write(request) ? &dispatch->writers : &dispatch->readers,
+                 request);
 }
 
 static void refuse_all(struct dispatch *dispatch)
@@ -122,7 +121,7 @@ static void refuse_all(struct dispatch *dispatch)
     dispatch->readers = dispatch->writers = (struct server_request_list){0};
     for (struct server_request *request = dispatch->served.first; request;
          request = request->next) {
-        if (request->kind == REQUEST_END_GRANT && request->grant != 0)
+        if (request->kind == REQUEST_END_GRANT && request->grant != 0 && !request->route.is_routed)
             grant_withdraw(&dispatch->dispatcher->executor.ephemeral, request->grant);
         request->statistics.is_ready = false;
         server_request_refuse(request, CODE_INTERNAL_ERROR);
@@ -256,6 +255,7 @@ static void run_inspection(struct dispatch *dispatch)
     struct dispatcher *dispatcher = dispatch->dispatcher;
     dispatcher->refuses_writes = true;
     dispatcher->writes_resume_ns = 0;
+    dispatcher->turn = 0;
     for (struct server_request *request; (request = requests_take(&dispatch->writers));)
         misdirect(dispatch, request);
     for (struct server_request *request = dispatch->readers.first; request; request = request->next)
@@ -281,6 +281,7 @@ static void begin_epoch(struct dispatcher *dispatcher, uint64_t epoch)
     dispatcher->next_settlement = 0;
     dispatcher->next_upload_sweep = 0;
     dispatcher->has_erased = true;
+    dispatcher->executor.ephemeral.grants.count = 0;
     forget_deadlines(dispatcher);
 }
 
@@ -313,8 +314,9 @@ struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
             server_request_parse(request);
         queue(&dispatch, request);
     }
-    do
+    do {
         run_in_role(&dispatch);
-    while (dispatch.readers.first || dispatch.writers.first);
+        requests_add_all(&dispatch.writers, take_writes_after_turn(dispatcher));
+    } while (dispatch.readers.first || dispatch.writers.first);
     return dispatch.unchecked;
 }

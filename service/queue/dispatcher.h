@@ -35,6 +35,10 @@ struct dispatcher {
     bool needs_scrub;         /* The data file's free pages have the bytes of expired uploads. */
     int64_t writes_resume_ns; /* After a failed commit, writes are refused until then. */
     bool refuses_writes;
+    uint64_t turn; /* Unless it is 0, a tool has this turn until `turn_ends_ns`. */
+    int64_t turn_ends_ns;
+    struct server_request_list after_turn; /* These writes wait until it has ended. */
+    bool is_erasure_awaited;               /* A tool waits for the erasure that it has made. */
 };
 
 void dispatcher_close(struct dispatcher *dispatcher);
@@ -91,6 +95,16 @@ enum wire_code allowances_check(struct dispatcher *dispatcher,
                                 const struct server_request *request);
 void allowances_spend(struct dispatcher *dispatcher, const struct server_request *request,
                       enum wire_code code, bool has_made_account);
+
+/* These serve REQUEST_TAKE_TURN and REQUEST_END_TURN. (turns.c) */
+enum wire_code grant_turn(struct dispatcher *dispatcher, struct server_request *request);
+enum wire_code end_turn(struct dispatcher *dispatcher, struct server_request *request);
+
+/* While it is a tool's turn, the dispatcher writes nothing. Returns whether a request would. */
+bool must_wait_for_turn(const struct dispatcher *dispatcher, const struct server_request *request);
+
+/* Ends a turn whose time is up. Once there is none, it returns the requests that have waited. */
+struct server_request_list take_writes_after_turn(struct dispatcher *dispatcher);
 
 /* Spends from the caller's budget for downloads. Refusals: RATE_LIMITED. */
 enum wire_code spend_download(struct dispatcher *dispatcher, const struct request_context *context,

@@ -101,11 +101,11 @@ void eraser_poll(struct eraser *eraser, const struct dispatcher *dispatcher)
         if (eraser->failure.result != PLAYLOG_OK) retry_later(eraser, dispatcher);
     }
     if (!(eraser->is_due || eraser->is_scrub_due) || dispatcher->executor.is_stale ||
-        clock_steady_ns() < eraser->next_round_ns)
+        (clock_steady_ns() < eraser->next_round_ns && !eraser->is_awaited))
         return;
     if (dispatcher->node && !node_status(dispatcher->node).is_writer) return;
     eraser->scrubs = eraser->is_scrub_due;
-    eraser->is_due = eraser->is_scrub_due = false;
+    eraser->is_due = eraser->is_scrub_due = eraser->is_awaited = false;
     eraser->has_thread = start_round(eraser, &dispatcher->executor) == PLAYLOG_OK;
     if (!eraser->has_thread) retry_later(eraser, dispatcher);
 }

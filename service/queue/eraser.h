@@ -12,6 +12,7 @@
 struct eraser {
     bool is_due;       /* Set this for another round. */
     bool is_scrub_due; /* This asks for one that scrubs even if no erasure is unfinished. */
+    bool is_awaited;   /* This has it begin without the usual pause. */
     int64_t next_round_ns;
     struct thread thread;
     bool has_thread;

@@ -157,8 +157,8 @@ void apply_expiries(struct dispatcher *dispatcher)
 {
     struct executor *executor = &dispatcher->executor;
     struct tables *tables = executor_tables(executor);
-    if (clock_watch_check(&dispatcher->clock, executor, !dispatcher->refuses_writes))
-        forget_deadlines(dispatcher);
+    bool may_write = !dispatcher->refuses_writes && dispatcher->turn == 0;
+    if (clock_watch_check(&dispatcher->clock, executor, may_write)) forget_deadlines(dispatcher);
     ttl_cache_sweep(&executor->ephemeral.heartbeats, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->request_ids, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->facts, executor->now, SWEEP_SECONDS);
@@ -167,7 +167,8 @@ void apply_expiries(struct dispatcher *dispatcher)
     ttl_cache_sweep(&dispatcher->allowances, executor->now, SWEEP_SECONDS);
     ttl_cache_sweep(&dispatcher->sign_ins, executor->now, 1);
     ttl_cache_sweep(&dispatcher->guesses, executor->now, 1);
-    if (dispatcher->refuses_writes) return;
+    if (dispatcher->node) grants_sweep(&executor->ephemeral, tables, executor->now);
+    if (!may_write) return;
 
     /* This comes first, as all that follows needs to know of a jump. */
     if (server_clock_is_outdated(tables_clock(tables), executor->time) ||

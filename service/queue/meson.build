@@ -8,4 +8,5 @@ queue_sources = files(
   'request.c',
   'request_queue.c',
   'serve.c',
+  'turns.c',
 )

@@ -12,6 +12,7 @@ void server_request_free(struct server_request *request)
     secret_buffer_free(&request->body);
     secret_buffer_free(&request->response);
     memory_wipe(request->secret, sizeof request->secret);
+    if (request->has_result_key) memory_wipe(&request->result_key, sizeof request->result_key);
     free(request->hints.items);
     request->hints.items = NULL;
     request->hints.count = request->hints.capacity = 0;
@@ -19,12 +20,25 @@ void server_request_free(struct server_request *request)
 
 void server_request_parse(struct server_request *request)
 {
-    if (request->kind != REQUEST_CONTROL) return;
+    if (request->kind != REQUEST_CONTROL || request->is_parsed) return;
+    request->is_parsed = true;
     buffer_reserve(&request->response, USUAL_RESPONSE_SIZE);
     request->envelope_fault = envelope_open(buffer_span(&request->body), &request->envelope);
     const struct server_operation *operation =
         request->envelope_fault ? NULL : operation_named(request->envelope.operation);
     request->operation = operation && operation->access != FOR_OPERATORS ? operation : NULL;
+    if (!request->route.is_routed || request->has_result_key || !request->operation ||
+        !(operation->flags & GIVES_SECRET))
+        return;
+    random_bytes(&request->result_key, sizeof request->result_key);
+    request->has_result_key = true;
+}
+
+bool server_request_may_write(const struct server_request *request)
+{
+    return request->kind == REQUEST_REDEEM || request->kind == REQUEST_TAKE_TURN ||
+           request->kind == REQUEST_END_TURN ||
+           (request->operation && operation_may_write(request->operation));
 }
 
 void server_request_finish(struct server_request *request)
@@ -32,7 +46,7 @@ void server_request_finish(struct server_request *request)
     json_document_free(&request->envelope.document);
     request->envelope = (struct request_envelope){0};
     request->check = (struct password_check){0};
-    request->has_passed_throttle = false;
+    request->is_parsed = request->has_passed_throttle = false;
     request->deadline_ns = 0;
 }
 

@@ -71,15 +71,17 @@ static void finish_deletions(struct request_queue *queue)
         queue->eraser.is_scrub_due = true;
         dispatcher->needs_scrub = false;
     }
-    queue->eraser.is_due |= dispatcher->has_erased;
-    dispatcher->has_erased = false;
+    queue->eraser.is_due |= dispatcher->has_erased || dispatcher->is_erasure_awaited;
+    queue->eraser.is_awaited |= dispatcher->is_erasure_awaited;
+    dispatcher->has_erased = dispatcher->is_erasure_awaited = false;
     eraser_poll(&queue->eraser, dispatcher);
 }
 
 static bool is_done(const struct request_queue *queue)
 {
     return queue->is_closing && !queue->submitted.first &&
-           queue->dispatcher.waiting_passwords == 0 && !queue->dispatcher.held.first;
+           queue->dispatcher.waiting_passwords == 0 && !queue->dispatcher.held.first &&
+           !queue->dispatcher.after_turn.first;
 }
 
 static bool is_idle(const struct request_queue *queue)
@@ -91,7 +93,8 @@ static bool is_idle(const struct request_queue *queue)
 static void wait_for_work(struct request_queue *queue)
 {
     const struct dispatcher *dispatcher = &queue->dispatcher;
-    bool is_waiting = dispatcher->executor.is_provisional || dispatcher->held.first;
+    bool is_waiting =
+        dispatcher->executor.is_provisional || dispatcher->held.first || dispatcher->turn != 0;
     int64_t pause = is_waiting ? RELOADING_NS : IDLE_NS;
     for (int polls = 1; pause > POLL_NS && is_idle(queue); pause -= POLL_NS, polls++) {
         condition_wait(&queue->has_work, &queue->mutex, POLL_NS);
@@ -121,6 +124,7 @@ static void *run_server(void *argument)
         struct server_request_list requests = queue->submitted;
         queue->submitted = (struct server_request_list){0};
         queue->has_news = false;
+        if (queue->is_closing) queue->dispatcher.turn = 0;
         mutex_unlock(&queue->mutex);
         struct server_request_list sign_ins =
             dispatcher_serve(&queue->dispatcher, requests, hand_back, queue);
@@ -174,6 +178,10 @@ static playlog_result start(struct request_queue *queue, struct log *log, playlo
     queue->dispatcher.store_reporter = queue->options.store_reporter;
     queue->dispatcher.node = queue->options.node;
     queue->dispatcher.executor.is_in_cluster = queue->options.node != NULL;
+    /* A link code that one writer has drawn must work on the next. */
+    if (queue->options.node)
+        key_derive(queue->options.node->secret, "linkcode",
+                   queue->dispatcher.executor.reader.pepper.bytes);
     dispatcher_report_unmerged(&queue->dispatcher);
     show_session(queue);
     /* The last run may have ended before it had finished an erasure. */

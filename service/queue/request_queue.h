@@ -10,6 +10,7 @@
 #include "service/executor/passwords.h"
 #include "service/rules/context.h"
 #include "service/wire/envelope.h"
+#include "service/wire/sealing.h"
 
 enum {
     ADDRESS_SIZE = 16
@@ -20,11 +21,18 @@ enum server_request_kind {
     REQUEST_CONTROL,     /* body, address -> response, operation, hints */
     REQUEST_FILE,        /* game, secret, hash -> response, mime */
     REQUEST_CHECK_TOKEN, /* game, secret -> account; it does not keep the account online */
-    REQUEST_REDEEM,      /* game, secret -> grant, match, machine */
-    REQUEST_CHECK_GRANT, /* grant -> only a code */
-    REQUEST_END_GRANT,   /* grant -> only a code; each redemption needs one, however it ends */
+    REQUEST_REDEEM,      /* game, secret -> grant, match, machine, response (the grant's copy) */
+    REQUEST_CHECK_GRANT, /* grant, in a cluster also body (its copy) -> grant */
+    REQUEST_END_GRANT,   /* the same -> only a code; each redemption needs one, however it ends */
     REQUEST_STATISTICS,  /* nothing -> statistics */
+    /* Only a cluster has the rest. service/executor/turn.h describes turns. */
+    REQUEST_HEARTBEATS, /* body (each `heartbeat` as two varints) -> only a code */
+    REQUEST_TAKE_TURN,  /* grant (a random number), body -> response */
+    REQUEST_END_TURN,   /* grant, body -> only a code */
+    REQUEST_KIND_LAST = REQUEST_END_TURN,
 };
+
+#define MANIFEST_MIME "application/json"
 
 struct server_statistics {
     bool is_ready; /* The last attempt to read or write the store worked. */
@@ -55,6 +63,17 @@ struct password_check {
     struct password_verifier new_verifier;
 };
 
+/* A node's router keeps this with a request, and the queue leaves it alone. */
+struct request_route {
+    bool is_routed;
+    bool needs_writer;       /* This node has tried, and could not answer it. */
+    bool is_unconfirmed;     /* It is served from a copy that may be behind. */
+    bool may_have_committed; /* A writer has had it, and has not said how it ended. */
+    int64_t arrived_ns;
+    uint64_t number;  /* It was last forwarded under this one. */
+    uint64_t changes; /* The writer had changed so often when it was last queued. */
+};
+
 /* Start from zero. Between request_queue_submit and request_queue_take only the queue uses it. */
 struct server_request {
     struct server_request *next;
@@ -70,6 +89,9 @@ struct server_request {
     uint64_t grant;
     /* A follower answers a read only if this is what the writer has confirmed since it arrived. */
     uint64_t position;
+    struct request_route route;
+    bool has_result_key; /* A routed request gets one when it is parsed, if it needs one. */
+    struct result_key result_key;
 
     enum wire_code code;
     bool is_misdirected; /* It was refused, and nothing was done, as this node may not answer it. */
@@ -81,8 +103,13 @@ struct server_request {
     uint8_t machine[PROTOCOL_ID_SIZE];
     ARRAY(struct account_hint) hints;
     struct server_statistics statistics;
+    struct {
+        uint64_t family; /* Unless it is 0, a follower should tell the writer that it is in use. */
+        uint64_t rotations;
+    } heartbeat;
 
     /* Only the dispatcher uses these. */
+    bool is_parsed;
     struct request_envelope envelope;
     enum wire_code envelope_fault;
     bool has_passed_throttle;
@@ -93,6 +120,9 @@ struct server_request {
 
 /* Wipes and frees what the request holds, but not the request itself. */
 void server_request_free(struct server_request *request);
+
+/* Returns whether a request that has been parsed may change stored state. */
+bool server_request_may_write(const struct server_request *request);
 
 /* A list is first in, first out. It is empty if `first` is NULL. */
 struct server_request_list {

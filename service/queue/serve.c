@@ -40,7 +40,7 @@ static enum wire_code fetch_file(struct dispatcher *dispatcher, struct server_re
     const struct asset_event *asset = manifest;
     if (!manifest) REQUIRE(find_readable_asset(context, hash, &asset));
     REQUIRE(spend_download(dispatcher, context, asset->size));
-    request->mime = manifest ? "application/json" : mime_words.words[asset->is_model];
+    request->mime = manifest ? MANIFEST_MIME : mime_words.words[asset->is_model];
     return read_asset(context, asset, 0, asset->size, &request->response) ? CODE_OK
                                                                           : CODE_INTERNAL_ERROR;
 }
@@ -71,11 +71,36 @@ static enum wire_code redeem(struct dispatcher *dispatcher, struct server_reques
         grant_withdraw(&executor->ephemeral, number);
         return code;
     }
-    const struct relay_grant *grant = &executor->ephemeral.grants.items[number - 1];
+    struct relay_grant *grant = &executor->ephemeral.grants.items[number - 1];
+    if (request->route.is_routed) {
+        grant_expect_report(grant, executor->now);
+        put_grant(&request->response, grant);
+    }
     request->grant = number;
     decode_id(&grant->match, request->match);
     decode_id(&grant->machine, request->machine);
     return CODE_OK;
+}
+
+/* In a cluster, the grant may be from an earlier writer, or may have lapsed. */
+static enum wire_code find_grant(struct executor *executor, struct server_request *request)
+{
+    if (!request->route.is_routed) return CODE_OK;
+    request->grant = grant_report(&executor->ephemeral, request->grant, buffer_span(&request->body),
+                                  executor->now);
+    return request->grant != 0 ? CODE_OK : CODE_INTERNAL_ERROR;
+}
+
+static void take_heartbeats(struct executor *executor, struct span heartbeats)
+{
+    for (struct reader in = reader_of(heartbeats); in.left > 0;) {
+        uint64_t number = get_varint(&in);
+        uint64_t rotations = get_varint(&in);
+        const struct family_event *family =
+            FIND_ROW(executor_tables(executor), family, .number = number);
+        if (family && family->rotations == rotations)
+            record_heartbeat(&executor->ephemeral, family, executor->now);
+    }
 }
 
 static struct server_statistics gather_statistics(const struct dispatcher *dispatcher)
@@ -115,11 +140,13 @@ static enum wire_code run(struct dispatcher *dispatcher, struct server_request *
     case REQUEST_REDEEM:
         return redeem(dispatcher, request);
     case REQUEST_CHECK_GRANT:
+        REQUIRE(find_grant(executor, request));
         return grant_is_valid(&executor->ephemeral, executor_tables(executor), request->grant,
                               executor->now)
                    ? CODE_OK
                    : CODE_NOT_AUTHORIZED;
     case REQUEST_END_GRANT:
+        REQUIRE(find_grant(executor, request));
         if (request->grant != 0)
             grant_end(&executor->ephemeral, executor_tables(executor), request->grant,
                       executor->now);
@@ -128,6 +155,13 @@ static enum wire_code run(struct dispatcher *dispatcher, struct server_request *
     case REQUEST_STATISTICS:
         request->statistics = gather_statistics(dispatcher);
         return CODE_OK;
+    case REQUEST_HEARTBEATS:
+        take_heartbeats(executor, buffer_span(&request->body));
+        return CODE_OK;
+    case REQUEST_TAKE_TURN:
+        return grant_turn(dispatcher, request);
+    case REQUEST_END_TURN:
+        return end_turn(dispatcher, request);
     case REQUEST_CONTROL:
         break;
     }
@@ -139,6 +173,12 @@ void serve_request(struct dispatcher *dispatcher, struct server_request *request
     buffer_rewind(&request->response, 0);
     request->hints.count = 0;
     request->needs_reload = request->is_misdirected = false;
+    dispatcher->executor.ephemeral.was_used = false;
     request->code = run(dispatcher, request);
+    /* Only the writer knows who is online, and keeps the leases. */
+    if (request->position != 0 && dispatcher->executor.ephemeral.was_used) {
+        request->is_misdirected = true;
+        request->code = CODE_INTERNAL_ERROR;
+    }
     if (request->code != CODE_OK) server_request_refuse(request, request->code);
 }

@@ -12,6 +12,7 @@ void context_free(struct request_context *context)
     buffer_free(&context->encoded_arguments.bytes);
     buffer_free(&context->inputs);
     buffer_free(&context->result);
+    buffer_free(&context->sealed_result);
     free(context->hints.items);
 }
 
@@ -212,6 +213,16 @@ static enum wire_code check_and_handle(struct request_context *context)
     return is_action ? record_action(context) : CODE_OK;
 }
 
+static struct span result_to_keep(struct request_context *context)
+{
+    struct span result = buffer_span(&context->result);
+    if (!(context->operation->flags & GIVES_SECRET)) return result;
+    if (!is_replay(context))
+        context->environment->seal(context->owner, result, &context->sealed_result);
+    context->has_failed |= context->sealed_result.failed;
+    return buffer_span(&context->sealed_result);
+}
+
 /* The protocol keeps no result of more than 16,384 bytes, and none that is kept here comes near. */
 static void record_reply(struct request_context *context, enum wire_code code)
 {
@@ -223,8 +234,7 @@ static void record_reply(struct request_context *context, enum wire_code code)
         .code = code,
         .sensed = buffer_span(&context->inputs),
     };
-    if (code == CODE_OK && reply.id.size > 0 && !(context->operation->flags & GIVES_SECRET))
-        reply.result = buffer_span(&context->result);
+    if (code == CODE_OK && reply.id.size > 0) reply.result = result_to_keep(context);
     record_request_once(context);
     fold_and_record(context, &(struct event){.type = EVENT_reply, .reply = reply});
     context->progress = RECORDED_REPLY;
@@ -249,6 +259,7 @@ void context_prepare(struct request_context *context, const struct server_operat
     arguments_clear(&context->arguments);
     buffer_rewind(&context->inputs, 0);
     buffer_rewind(&context->result, 0);
+    buffer_rewind(&context->sealed_result, 0);
     context->hints.count = 0;
 }
 

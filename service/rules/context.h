@@ -89,6 +89,8 @@ struct rule_environment {
     void (*renew_lease)(void *owner, struct span id);
     void (*set_voice)(void *owner, bool has_voice);
     void (*draw_code)(void *owner, uint32_t size, struct secret *code);
+    /* Appends what may be kept of a result that holds a secret, which is usually nothing. */
+    void (*seal)(void *owner, struct span result, struct buffer *sealed);
 };
 
 /* Start from zero, and set the first three members. One context serves request after request. */
@@ -108,6 +110,7 @@ struct request_context {
     struct arguments arguments;
     const struct commit *commit;   /* A replay sets this to the commit that has the request. */
     struct reader replayed_inputs; /* A replay sets this to the inputs that the reply recorded. */
+    struct buffer sealed_result;   /* A replay puts the result that the reply recorded here. */
 
     enum {
         RECORDED_NOTHING,

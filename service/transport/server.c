@@ -1,6 +1,7 @@
 #include "service/transport/server.h"
 
 #include "io/system.h"
+#include "service/links/links.h"
 #include "service/transport/connection.h"
 #include "service/transport/realtime/websocket.h"
 
@@ -28,11 +29,16 @@ static void take_finished_requests(evutil_socket_t pipe_end, short what, void *c
     if (read(pipe_end, wakes, sizeof wakes) <= 0) return;
 
     struct server_request_list finished = request_queue_take(server->queue);
-    for (struct server_request *request; (request = requests_take(&finished));) {
+    for (const struct server_request *request = finished.first; request; request = request->next) {
         for (uint32_t i = 0; i < request->hints.count; i++)
             event_channels_hint(server, request->hints.items[i]);
-        client_connection_complete(request->owner);
     }
+    if (server->links) {
+        links_finish(server->links, finished);
+        return;
+    }
+    for (struct server_request *request; (request = requests_take(&finished));)
+        client_connection_complete(request->owner);
 }
 
 static playlog_result open_wake_pipe(struct http_server *server, playlog_error *error)
@@ -82,7 +88,10 @@ playlog_result http_server_run(struct http_server *server, playlog_error *error)
         if (event_base_loop(server->loop, EVLOOP_ONCE) < 0)
             return fail_system(error, errno, "run", "the event loop");
         /* The requests go as one list, so that they share a commit. */
-        if (server->requests.first) request_queue_submit(server->queue, server->requests);
+        if (server->links)
+            links_submit(server->links, server->requests);
+        else if (server->requests.first)
+            request_queue_submit(server->queue, server->requests);
         server->requests = (struct server_request_list){0};
         connections_free_closed(server);
     }

@@ -15,6 +15,7 @@
 struct client_connection;
 struct http_connection;
 struct listener;
+struct node_links;
 
 LIST_HEAD(client_connection_list, client_connection);
 
@@ -31,6 +32,7 @@ struct http_server {
     struct http_server_limits limits;
     SSL_CTX *tls; /* The server owns it. With NULL it serves plain HTTP. */
     struct request_queue *queue;
+    struct node_links *links; /* It is NULL unless the server is a node of a cluster. */
     struct server_metrics metrics;
     bool is_stopping;
 
@@ -70,6 +72,14 @@ void http_server_stop(struct http_server *server);
 /* Listens on SURFACE_CONTROL or SURFACE_DIAGNOSTICS. `address` gets the port that was bound. */
 playlog_result listener_open(struct http_server *server, enum surface surface,
                              union socket_address *address, playlog_error *error);
+
+/* These are its two steps, for a listener of another kind. The second takes the socket. */
+typedef void socket_taker(void *context, int socket);
+playlog_result listening_socket_open(union socket_address *address, int *opened,
+                                     playlog_error *error);
+playlog_result listener_add(struct http_server *server, int socket, socket_taker *take,
+                            void *context, playlog_error *error);
+
 void listeners_close(struct http_server *server);
 
 static inline struct timeval timeval_of_ms(uint32_t ms)

@@ -6,7 +6,8 @@
 
 /*
  * A link code is so short that its plain hash would give it away. It is hashed with this secret,
- * which is only ever in the server's memory.
+ * which is never in the store: a server draws it, and a cluster's nodes derive it from their
+ * secret.
  */
 struct pepper {
     uint8_t bytes[32];

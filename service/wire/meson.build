@@ -5,4 +5,5 @@ wire_sources = files(
   'envelope.c',
   'facts.c',
   'id_token.c',
+  'sealing.c',
 )

@@ -1,6 +1,9 @@
 test_sources += files(
+  'forwarding_test.c',
   'log_test.c',
+  'relay_test.c',
   'support/database.c',
   'support/nodes.c',
+  'tools_test.c',
 )
 test_libraries += libpq

@@ -27,7 +27,10 @@ static bool file_holds(const char *path, struct span bytes)
 {
     playlog_error error;
     struct buffer content = {0};
-    if (file_read(path, SIZE_MAX, &content, &error) != PLAYLOG_OK) abort();
+    if (file_status(path).kind != FILE_REGULAR) return false;
+    /* A running server may have just deleted it. */
+    playlog_result result = file_read(path, SIZE_MAX, &content, &error);
+    if (result != PLAYLOG_OK && result != PLAYLOG_NOT_FOUND) abort();
     bool is_found = holds(buffer_span(&content), bytes);
     buffer_free(&content);
     return is_found;

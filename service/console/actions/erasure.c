@@ -2,7 +2,7 @@
 #include "io/system/program/memory.h"
 #include "service/console/actions/action.h"
 #include "service/console/pages/pages.h"
-#include "service/corrections/copies.h"
+#include "service/corrections/cluster.h"
 #include "service/queue/eraser.h"
 
 static playlog_result wipe(void *context, playlog_error *error)
@@ -10,7 +10,7 @@ static playlog_result wipe(void *context, playlog_error *error)
     struct console *console = context;
     struct log *log = console->follower.log;
     playlog_error copy_problem = {0};
-    TRY(finish_erasures_and_copies(log, &(struct erasures){0}, &copy_problem, error));
+    TRY(finish_erasures_anywhere(log, &(struct erasures){0}, &copy_problem, error));
     replace_snapshot(log);
     executor_rebuild_index(log_directory(log));
     memory_release();

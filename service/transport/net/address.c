@@ -33,6 +33,11 @@ uint16_t address_port(const union socket_address *address)
     return ntohs(is_v6(address) ? address->v6.sin6_port : address->v4.sin_port);
 }
 
+void address_set_port(union socket_address *address, uint16_t port)
+{
+    *(is_v6(address) ? &address->v6.sin6_port : &address->v4.sin_port) = htons(port);
+}
+
 bool address_is_loopback(const union socket_address *address)
 {
     struct in6_addr host = address_host(address);

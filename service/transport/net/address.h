@@ -17,6 +17,7 @@ union socket_address {
 bool address_parse(const char *text, uint16_t port, union socket_address *address);
 socklen_t address_size(const union socket_address *address);
 uint16_t address_port(const union socket_address *address);
+void address_set_port(union socket_address *address, uint16_t port);
 bool address_is_loopback(const union socket_address *address);
 
 /* Returns the address without its port. IPv4 is mapped into IPv6. */

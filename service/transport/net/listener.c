@@ -20,6 +20,8 @@ struct listener {
     struct listener *next;
     struct http_server *server;
     enum surface surface;
+    socket_taker *take; /* If it is set, it gets each socket, and there is no surface. */
+    void *context;
     struct evconnlistener *socket;
     struct event *pause_timer;
 };
@@ -48,6 +50,10 @@ static void on_accept(struct evconnlistener *socket, evutil_socket_t accepted,
 {
     (void)socket;
     const struct listener *listener = context;
+    if (listener->take) {
+        listener->take(listener->context, accepted);
+        return;
+    }
     struct http_server *server = listener->server;
     union socket_address address = {0};
     if ((size_t)peer_size <= sizeof address) memcpy(&address, peer, (size_t)peer_size);
@@ -102,30 +108,43 @@ static int bind_socket(union socket_address *address)
     return -1;
 }
 
-playlog_result listener_open(struct http_server *server, enum surface surface,
-                             union socket_address *address, playlog_error *error)
+playlog_result listening_socket_open(union socket_address *address, int *opened,
+                                     playlog_error *error)
+{
+    *opened = bind_socket(address);
+    if (*opened >= 0) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_STORAGE, "cannot listen on port %u: %s", address_port(address),
+                strerror(errno));
+}
+
+playlog_result listener_add(struct http_server *server, int socket, socket_taker *take,
+                            void *context, playlog_error *error)
 {
     struct listener *listener = malloc(sizeof *listener);
-    if (!listener) return fail_no_memory(error);
-    *listener =
-        (struct listener){.next = server->listeners,
-                          .server = server,
-                          .surface = surface,
-                          .pause_timer = evtimer_new(server->loop, resume_accepting, listener)};
-    server->listeners = listener;
-    if (!listener->pause_timer) return fail_no_memory(error);
-
-    int bound = bind_socket(address);
-    if (bound < 0)
-        return fail(error, PLAYLOG_STORAGE, "cannot listen on port %u: %s", address_port(address),
-                    strerror(errno));
+    if (listener) {
+        *listener = (struct listener){server->listeners, server, .take = take, .context = context};
+        server->listeners = listener;
+        listener->pause_timer = evtimer_new(server->loop, resume_accepting, listener);
+    }
     unsigned options = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC;
-    listener->socket = evconnlistener_new(server->loop, on_accept, listener, options, 0, bound);
-    if (!listener->socket) {
-        close(bound);
+    if (listener && listener->pause_timer)
+        listener->socket =
+            evconnlistener_new(server->loop, on_accept, listener, options, 0, socket);
+    if (!listener || !listener->socket) {
+        close(socket);
         return fail_no_memory(error);
     }
     evconnlistener_set_error_cb(listener->socket, pause_accepting);
+    return PLAYLOG_OK;
+}
+
+playlog_result listener_open(struct http_server *server, enum surface surface,
+                             union socket_address *address, playlog_error *error)
+{
+    int socket = -1;
+    TRY(listening_socket_open(address, &socket, error));
+    TRY(listener_add(server, socket, NULL, NULL, error));
+    server->listeners->surface = surface;
     return PLAYLOG_OK;
 }
 

@@ -50,6 +50,20 @@ void event_channels_hint(struct http_server *server, struct account_hint hint)
     }
 }
 
+void event_channels_hint_all(struct http_server *server)
+{
+    struct client_connection *connection = LIST_FIRST(&server->connections);
+    while (connection) {
+        struct client_connection *next = LIST_NEXT(connection, siblings);
+        if (connection->surface == SURFACE_EVENTS) {
+            struct event_channel *channel = connection->state;
+            channel->unsent_topics = (1U << topic_words.count) - 1;
+            send_topics(&channel->socket);
+        }
+        connection = next;
+    }
+}
+
 static struct subscriber *find_or_add_subscriber(struct http_server *server, uint32_t account)
 {
     struct subscriber *subscriber = tree_find(&account, &server->accounts, compare_accounts);

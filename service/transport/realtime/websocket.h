@@ -7,6 +7,7 @@
 
 #include <wslay/wslay.h>
 
+struct relay_datagram;
 struct websocket;
 
 struct websocket_endpoint {
@@ -81,5 +82,19 @@ extern const struct websocket_endpoint relay_endpoint;
 
 /* Sends a hint on every event channel of its account. */
 void event_channels_hint(struct http_server *server, struct account_hint hint);
+
+/* Hints at every topic on every event channel. */
+void event_channels_hint_all(struct http_server *server);
+
+/* Orders two of struct relay_address. */
+int relay_compare_addresses(const void *a, const void *b);
+
+/* Calls `visit` for each machine that is on the relay. */
+void relay_visit_machines(const struct http_server *server,
+                          void (*visit)(void *context, const struct relay_address *machine),
+                          void *context);
+
+/* Sends a datagram to its receiver. Returns false if that is not on this server's relay. */
+bool relay_deliver(struct http_server *server, const struct relay_datagram *datagram);
 
 #endif

@@ -163,6 +163,15 @@ struct test_node *await_writer(const struct test_node *ignored)
     }
 }
 
+void start_nodes(size_t count, const char *const *flags)
+{
+    for (size_t i = 0; i < count; i++) {
+        node_start(&nodes[i], flags);
+        await_that(node_readiness(&nodes[i]) == 200);
+    }
+    cr_assert_eq(await_writer(NULL), &nodes[0]);
+}
+
 void await_caught_up(const struct test_node *node, const struct test_node *writer)
 {
     await_that(node_metric(node, "cna_cluster_position") ==

@@ -62,6 +62,9 @@ bool node_is_writer(const struct test_node *node);
 /* Waits until a node other than `ignored`, which may be NULL or frozen, writes. Talks to it. */
 struct test_node *await_writer(const struct test_node *ignored);
 
+/* Starts so many nodes with these flags. The first is the writer, and each can reach it. */
+void start_nodes(size_t count, const char *const *flags);
+
 /* Waits until a node has folded all that the writer has. */
 void await_caught_up(const struct test_node *node, const struct test_node *writer);
 

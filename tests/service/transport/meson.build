@@ -6,6 +6,7 @@ test_sources += files(
   'diagnostics_test.c',
   'download_test.c',
   'http_test.c',
+  'machines.c',
   'probes.c',
   'relay_test.c',
   'tls_test.c',

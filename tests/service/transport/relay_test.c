@@ -1,67 +1,11 @@
 #include "io/net/relay_frame.h"
-#include "tests/service/transport/probes.h"
+#include "tests/service/transport/machines.h"
 
 #include <sodium.h>
 
 #define OPEN_RELAYS "cna_connections{surface='relay'}"
-#define PREAMBLE "CNR\1\1\0\0"
-
-enum {
-    HEADER_SIZE = 24,
-    PAYLOAD_MAX = 4096,
-};
 
 SERVICE_SUITE(relay_transport);
-
-struct machine {
-    struct player owner;
-    const char *match;
-    const char *id;
-    struct raw_connection connection;
-};
-
-static struct machine seated(struct player owner, const struct json *snapshot)
-{
-    return (struct machine){.owner = owner,
-                            .match = string_at(snapshot, "session"),
-                            .id = string_at(snapshot, "machine")};
-}
-
-static struct machine new_host(const char *gamertag)
-{
-    struct player owner = new_player(gamertag);
-    return seated(owner, ok(&owner, "sessions.create",
-                            "{'kind':'player','maxGamers':8,'privateSlots':0,'properties':[%s],"
-                            "'allowJoinInProgress':true,'participants':['%s']}",
-                            repeated("null", ",", 8), owner.token));
-}
-
-static const struct json *call_as(const struct player *owner, const char *operation,
-                                  const char *match)
-{
-    return ok(owner, operation, "{'session':'%s','participants':['%s']}", match, owner->token);
-}
-
-static struct machine new_guest(const char *gamertag, const struct machine *host)
-{
-    struct player owner = new_player(gamertag);
-    return seated(owner, call_as(&owner, "sessions.join", host->match));
-}
-
-static const char *new_ticket(const struct machine *machine)
-{
-    return string_at(call_as(&machine->owner, "sessions.relayTicket", machine->match), "ticket");
-}
-
-static const char *hello_with(const char *ticket)
-{
-    return double_quoted(text("{'v':1,'id':'hi','game':'" GAME "','ticket':'%s'}", ticket));
-}
-
-static void plug_in(struct machine *machine)
-{
-    machine->connection = open_relay(GAME, new_ticket(machine));
-}
 
 static struct machine ada;
 static struct machine bob;
@@ -80,38 +24,6 @@ static void unplug_both(void)
     raw_close(&bob.connection);
 }
 
-static uint8_t frame_bytes[HEADER_SIZE + PAYLOAD_MAX + 1];
-
-/* Builds a frame in frame_bytes, where it lasts until the next call. */
-static struct span frame_with(const char *machine, const char *payload)
-{
-    struct span content = span_of(payload);
-    memcpy(frame_bytes, PREAMBLE, sizeof PREAMBLE);
-    cr_assert_eq(sodium_hex2bin(frame_bytes + sizeof PREAMBLE, 16, machine, 32, NULL, NULL, NULL),
-                 0);
-    memcpy(frame_bytes + HEADER_SIZE, content.data, content.size);
-    return (struct span){(const char *)frame_bytes, HEADER_SIZE + content.size};
-}
-
-static void send_datagram(struct machine *from, const char *to, const char *payload)
-{
-    send_message(&from->connection, FRAME_BINARY, frame_with(to, payload));
-}
-
-static void expect_datagram(struct machine *to, const struct machine *from, const char *payload)
-{
-    struct frame frame = {0};
-    cr_assert(raw_read_message(&to->connection, &frame));
-    cr_assert_eq(frame.opcode, FRAME_BINARY, "close code %u", frame_close_code(&frame));
-    cr_assert(span_equal(frame.payload, frame_with(from->id, payload)));
-}
-
-static void expect_hello_closed(const char *hello, uint16_t code)
-{
-    struct raw_connection connection = say_hello(RELAY_ROUTE, hello);
-    expect_closed_with(&connection, code);
-}
-
 Test(relay_transport, datagrams_arrive_in_order_under_the_name_of_their_sender)
 {
     start_patient_server(NULL);
@@ -121,14 +33,14 @@ Test(relay_transport, datagrams_arrive_in_order_under_the_name_of_their_sender)
         put_frame(&burst, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, text("%d", i)));
     cr_assert(raw_send(&ada.connection, buffer_span(&burst)));
     for (int i = 0; i < 200; i++)
-        expect_datagram(&bob, &ada, text("%d", i));
+        expect_relayed(&bob, &ada, text("%d", i));
     buffer_free(&burst);
 
     struct span largest = frame_with(ada.id, filler(PAYLOAD_MAX));
     cr_assert(raw_send_frame(&bob.connection, FRAME_BINARY, (struct span){largest.data, 5}));
     send_message(&bob.connection, FRAME_CONTINUATION,
                  (struct span){largest.data + 5, largest.size - 5});
-    expect_datagram(&ada, &bob, filler(PAYLOAD_MAX));
+    expect_relayed(&ada, &bob, filler(PAYLOAD_MAX));
     unplug_both();
 }
 
@@ -149,7 +61,7 @@ Test(relay_transport, a_frame_right_behind_the_hello_waits_for_the_welcome)
               "{'v':1,'id':'hi','error':'OK','result':{'session':'%s','machine':'%s',"
               "'capabilities':['enet-datagrams'],'maxDatagramBytes':4096,'maxQueuedFrames':64}}",
               ada.match, ada.id);
-    expect_datagram(&bob, &ada, filler(2000));
+    expect_relayed(&bob, &ada, filler(2000));
     buffer_free(&both);
     unplug_both();
 }
@@ -248,7 +160,7 @@ Test(relay_transport, a_second_connection_or_a_full_relay_spends_the_ticket)
     plug_in(&bob);
     expect_hello_closed(hello_with(new_ticket(&late)), 1008);
     send_datagram(&bob, ada.id, "still there");
-    expect_datagram(&ada, &bob, "still there");
+    expect_relayed(&ada, &bob, "still there");
 
     hang_up(&ada.connection);
     await_metric(OPEN_RELAYS, 1);
@@ -297,7 +209,7 @@ Test(relay_transport, the_message_after_512_in_a_second_closes_the_sender)
     send_burst(&ada.connection, FRAME_FINAL | FRAME_BINARY, frame_with(bob.id, "x"), 513);
     expect_closed_with(&ada.connection, 1008);
     for (int i = 0; i < 512; i++)
-        expect_datagram(&bob, &ada, "x");
+        expect_relayed(&bob, &ada, "x");
     expect_alive_and_quiet(&bob.connection);
     unplug_both();
 }
@@ -379,7 +291,7 @@ Test(relay_transport, a_multicast_arrives_as_a_datagram_and_a_long_one_is_a_faul
     start_patient_server(NULL);
     plug_in_both();
     send_message(&ada.connection, FRAME_BINARY, multicast_with("hello"));
-    expect_datagram(&bob, &ada, "hello");
+    expect_relayed(&bob, &ada, "hello");
     struct span longest = multicast_with(filler(RELAY_MULTICAST_PAYLOAD_MAX));
     send_message(&ada.connection, FRAME_BINARY, (struct span){longest.data, longest.size + 1});
     expect_closed_with(&ada.connection, 1002);
@@ -422,7 +334,7 @@ Test(relay_transport, a_receiver_that_never_takes_its_close_frame_is_dropped)
     raw_close(&bob.connection);
     plug_in(&bob);
     send_datagram(&ada, bob.id, "again");
-    expect_datagram(&bob, &ada, "again");
+    expect_relayed(&bob, &ada, "again");
     unplug_both();
 }
 
