@@ -42,6 +42,8 @@ namespace Playlog
             User = GCHandle.ToIntPtr(GCHandle.Alloc(this));
             BegunId = (ulong*)Marshal.AllocHGlobal(sizeof(ulong));
             Guide = new Guide(this);
+            Matches = new Matches(this);
+            Voice = new Voice(this);
 
             playlog_info* info = Native.playlog_get_info(Handle);
             StoreDirectory = Native.Text(info->store_directory);
@@ -69,6 +71,8 @@ namespace Playlog
         public static string Version => Native.Text(Native.playlog_version());
 
         public Guide Guide { get; }
+        public Matches Matches { get; }
+        public Voice Voice { get; }
         public string StoreDirectory { get; }
 
         /// <summary>The id by which the playlog tool knows this session.</summary>

@@ -1,12 +1,8 @@
-using System.Runtime.InteropServices;
-
 namespace Microsoft.Xna.Framework.Audio
 {
     public enum AudioChannels { Mono = 1, Stereo = 2 }
 
     public class Microphone { }
-
-    public sealed class NoAudioHardwareException : ExternalException { }
 
     public sealed class SoundEffect
     {

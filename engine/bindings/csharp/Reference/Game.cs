@@ -12,7 +12,6 @@ namespace Microsoft.Xna.Framework
     public class Game
     {
         public event EventHandler<EventArgs> Activated { add { } remove { } }
-        public event EventHandler<EventArgs> Disposed { add { } remove { } }
 
         public GraphicsDevice GraphicsDevice { get; }
         public bool IsActive { get; }

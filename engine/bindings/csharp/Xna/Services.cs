@@ -1,6 +1,7 @@
 using System;
 using System.Reflection;
 using Microsoft.Xna.Framework.GamerServices;
+using Microsoft.Xna.Framework.Net;
 
 namespace Playlog.Xna
 {
@@ -76,6 +77,7 @@ namespace Playlog.Xna
         {
             if (notice.Kind == NoticeKind.Problem) Report(notice.Message);
             if (notice.Gamer == null) return;
+            if (notice.Kind == NoticeKind.InviteAccepted) NetworkSession.OnInviteAccepted(notice);
             if (notice.Kind == NoticeKind.SignedIn) SignedInGamer.Of(notice.Gamer.Id).OnSignedIn();
             if (notice.Kind == NoticeKind.SignedOut)
                 SignedInGamer.Of(notice.Gamer.Id).OnSignedOut();

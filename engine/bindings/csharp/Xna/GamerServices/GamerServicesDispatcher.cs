@@ -20,6 +20,7 @@ namespace Microsoft.Xna.Framework.GamerServices
             if (IsInitialized)
                 throw new InvalidOperationException("Gamer services are initialized already.");
             Services.Open();
+            GuideHost.Attach(Internals.GameOf(serviceProvider));
         }
 
         public static void Update()
