@@ -36,7 +36,7 @@ static const struct daemon_flag general_flags[] = {
     {"--key", "PATH", "Its private key, as PEM", TEXT(key)},
     {"--insecure-loopback", NULL, "Serve plain HTTP, on a loopback address only",
      SWITCH(is_insecure)},
-    {"--trusted-proxies", "LIST", "Addresses and ranges whose X-Forwarded-For is believed",
+    {"--trusted-proxies", "LIST", "Those whose X-Forwarded-For or PROXY header is believed",
      TEXT(proxy_list)},
     {"--diagnostics-port", "N", "Serve /healthz, /readyz and /metrics there",
      NUMBER(diagnostics_port, 0, UINT16_MAX)},

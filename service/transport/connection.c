@@ -1,9 +1,11 @@
 #include "service/transport/connection.h"
 
 #include "io/system.h"
+#include "service/transport/net/proxy_header.h"
 #include "service/transport/text.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -60,8 +62,37 @@ static void note_handshake(struct client_connection *connection)
     client_connection_set_deadline(connection, connection->server->limits.request_ms);
 }
 
+/* A client that a balancer names counts from then on as if it had connected itself. */
+static bool admit_named_client(struct client_connection *connection)
+{
+    struct http_server *server = connection->server;
+    if (proxies_include(&server->proxies, connection->host)) return true;
+    connection->source = sources_admit(&server->sources, connection->host, &server->limits);
+    server->metrics.refused[connection->surface] += !connection->source;
+    return connection->source != NULL;
+}
+
+/* Returns whether the connection's own bytes come next. */
+static bool take_proxy_header(struct client_connection *connection)
+{
+    char bytes[PROXY_HEADER_MAX];
+    int socket = connection->stream.socket;
+    ssize_t seen = recv(socket, bytes, sizeof bytes, MSG_PEEK);
+    if (seen < 0 && (errno == EAGAIN || errno == EINTR)) return false;
+    connection->may_have_proxy_header = false;
+    size_t size = 0;
+    if (seen > 0 &&
+        proxy_header_read((struct span){bytes, (size_t)seen}, &size, &connection->host) &&
+        (size == 0 || recv(socket, bytes, size, 0) == (ssize_t)size) &&
+        admit_named_client(connection))
+        return true;
+    client_connection_close(connection);
+    return false;
+}
+
 static bool read_input(struct client_connection *connection)
 {
+    if (connection->may_have_proxy_header && !take_proxy_header(connection)) return false;
     char bytes[READ_SIZE];
     size_t size = 0;
     enum socket_stream_status status =
@@ -190,6 +221,8 @@ struct client_connection *client_connection_open(struct http_server *server,
         .surface = arrival->surface,
         .host = arrival->host,
         .source = arrival->source,
+        .may_have_proxy_header =
+            arrival->surface == SURFACE_CONTROL && proxies_include(&server->proxies, arrival->host),
         .readable = event_new(loop, socket, EV_READ | EV_PERSIST, on_readable, connection),
         .writable = event_new(loop, socket, EV_WRITE, on_writable, connection),
         .read_again = evtimer_new(loop, on_readable, connection),

@@ -43,6 +43,7 @@ struct client_connection {
     struct event *writable;
     struct event *read_again; /* It fires for bytes that have already left the socket. */
     struct event *deadline;
+    bool may_have_proxy_header; /* It is from a trusted proxy, and nothing has been read yet. */
     bool is_paused;
     bool has_unseen_input;
     bool read_awaits_write;

@@ -1,6 +1,6 @@
 # These need no network library, so they are fuzzed even where the server is not built.
 wire_parsers = static_library('wire_parsers',
-  'http/request.c', 'net/address.c', 'net/proxies.c',
+  'http/request.c', 'net/address.c', 'net/proxies.c', 'net/proxy_header.c',
   dependencies: internals, build_by_default: false)
 wire_parsing = declare_dependency(link_with: wire_parsers)
 

@@ -83,3 +83,59 @@ Test(addresses, a_trusted_proxy_is_not_held_to_the_connections_of_one_address)
         cr_expect_eq(is_refused("127.0.0.3"), i > 0);
     }
 }
+
+/* Returns the code of a sign-in that follows this header, or "closed". */
+static const char *sign_in_behind(const char *source, struct span header, const char *forwarded_for)
+{
+    struct raw_connection connection;
+    struct raw_response response;
+    const char *request = envelope(&stranger, "auth.login", "{}");
+    struct buffer bytes = {0};
+    put_bytes(&bytes, header.data, header.size);
+    put_text(&bytes, text("POST /cna/v1 HTTP/1.1\r\nX-Forwarded-For: %s\r\n"
+                          "Content-Length: %zu\r\n\r\n%s",
+                          forwarded_for, strlen(request), request));
+    cr_assert(raw_open(&connection, (struct raw_options){server.port, .source = source}) &&
+              raw_send(&connection, buffer_span(&bytes)));
+    bool is_answered = raw_read_response(&connection, &response) && response.status == 200;
+    const char *code = is_answered ? reply_of(response.body).code : "closed";
+    raw_close(&connection);
+    buffer_free(&bytes);
+    return code;
+}
+
+#define BYTES(literal) ((struct span){(literal), sizeof(literal) - 1})
+#define VERSION_2 "\r\n\r\n\0\r\nQUIT\n"
+#define FIRST_V6 "\x20\x01\x0d\xb8\0\0\0\0\0\0\0\0\0\0\0\1"
+
+Test(addresses, a_trusted_balancer_names_its_client_by_the_proxy_protocol)
+{
+    admin("title", GAME, "Regatta");
+    server_launch(WORDS("--database", DATABASE, "--port", "0", "--insecure-loopback",
+                        "--trusted-proxies", "127.0.0.2", "--sign-ins-per-minute", "1",
+                        "--new-connections-per-minute", "3"));
+    const struct span first = BYTES("PROXY TCP4 192.0.2.1 10.0.0.1 5000 443\r\n");
+    const struct {
+        struct span header;
+        const char *code;
+    } cases[] = {
+        {first, "INVALID_ARGUMENT"},
+        {first, "RATE_LIMITED"},
+        {BYTES(VERSION_2 "\x21\x11\0\x0f\xc0\0\2\1\x0a\0\0\1\0\1\0\1\4\0\0"), "RATE_LIMITED"},
+        {first, "closed"},
+        {BYTES(VERSION_2 "\x21\x21\0\x24" FIRST_V6 FIRST_V6 "\0\1\0\1"), "INVALID_ARGUMENT"},
+        {BYTES("PROXY TCP6 2001:db8::1 ::1 5000 443\r\n"), "RATE_LIMITED"},
+        /* These leave the balancer as the peer, whose X-Forwarded-For counts. */
+        {BYTES("PROXY UNKNOWN\r\n"), "INVALID_ARGUMENT"},
+        {BYTES(VERSION_2 "\x20\0\0\0"), "INVALID_ARGUMENT"},
+        {BYTES(""), "INVALID_ARGUMENT"},
+        {BYTES("PROXY TCP4 nowhere 10.0.0.1 5000 443\r\n"), "closed"},
+        {BYTES(VERSION_2 "\x21\x11\0\2\xc0\0"), "closed"},
+        {BYTES(VERSION_2 "\x21\x11\xff\xff"), "closed"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *code = sign_in_behind("127.0.0.2", cases[i].header, text("198.51.100.%zu", i));
+        cr_expect_str_eq(code, cases[i].code, "case %zu gave %s", i, code);
+    }
+    expect_text(sign_in_behind("127.0.0.3", first, ""), "closed");
+}
