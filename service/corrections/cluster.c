@@ -55,10 +55,6 @@ static playlog_result follow_erasures(struct erasure_wait *wait, struct erasures
     uint32_t names_left = 0;
     TRY(history_load(&history, LOG_END, &wait->state, wait->error));
     TRY(count_names_left(wait, &names_left));
-    for (uint32_t i = 0; i < wait->state.erased.count; i++) {
-        struct span name = names_get(&wait->side_table, wait->state.erased.items[i]);
-        if (name.size > 0) erasures->before_removal(erasures->context, name.data);
-    }
     erasures->has_removed_name = names_left > 0;
     return await_scrub(wait);
 }
@@ -71,12 +67,8 @@ playlog_result finish_erasures_anywhere(struct log *log, struct erasures *erasur
     if (head.replica.cluster == 0)
         return finish_erasures_and_copies(log, erasures, copy_problem, error);
 
-    struct served_copies copies = {log, copy_problem};
-    struct erasures followed = {0};
     struct erasure_wait wait = {log, .error = error};
-    erasures_include_copies(&followed, &copies);
-    playlog_result result = follow_erasures(&wait, &followed);
-    erasures->has_removed_name = followed.has_removed_name;
+    playlog_result result = follow_erasures(&wait, erasures);
     state_free(&wait.state);
     names_free(&wait.side_table);
     return result;

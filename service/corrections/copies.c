@@ -8,6 +8,7 @@
 #include "service/corrections/served.h"
 
 struct cleaning {
+    struct path *found; /* If this is set, it gets the path of a copy, and nothing is cleaned. */
     const char *store;
     const char
         *name; /* This is the last part of its path, while the folders beside it are cleaned. */
@@ -35,6 +36,7 @@ static playlog_result clean_store(struct cleaning *job, const char *name, const 
 {
     (void)name;
     if (file_status(path).kind != FILE_DIRECTORY) return PLAYLOG_OK;
+    if (job->found) return path_format(job->found, error, "%s", path);
     struct log *log = NULL;
     bool is_served = false;
     playlog_result result = log_open(path, LOG_EXISTING, &log, error);
@@ -72,6 +74,7 @@ static playlog_result clean_data_file(struct cleaning *job, const char *name, co
                                       playlog_error *error)
 {
     if (!is_copy_of(name, path, DATA_FILE)) return PLAYLOG_OK;
+    if (job->found) return path_format(job->found, error, "%s", path);
     struct path folder;
     struct path data;
     TRY(path_format(&folder, error, "%s/" UNMERGED_FOLDER "/%s", job->store, name));
@@ -90,7 +93,7 @@ static playlog_result clean_data_file(struct cleaning *job, const char *name, co
 static playlog_result clean_roster(struct cleaning *job, const char *name, const char *path,
                                    playlog_error *error)
 {
-    if (!is_copy_of(name, path, ROSTER_FILE)) return PLAYLOG_OK;
+    if (job->found || !is_copy_of(name, path, ROSTER_FILE)) return PLAYLOG_OK;
     bool had_profile = false;
     struct path lock;
     TRY(path_format(&lock, error, "%s.lock", path));
@@ -170,7 +173,7 @@ playlog_result forget_in_copies(const struct locations *locations, bool is_serve
                                 const char *gamertag, bool *was_known,
                                 void (*warn)(const char *failure), playlog_error *error)
 {
-    struct cleaning job = {locations->store.text, .gamertag = gamertag, .warn = warn};
+    struct cleaning job = {.store = locations->store.text, .gamertag = gamertag, .warn = warn};
     TRY(clean_within(&job, error));
     if (is_served) TRY(clean_beside(&job, error));
     struct path folder = locations->roster;
@@ -179,6 +182,20 @@ playlog_result forget_in_copies(const struct locations *locations, bool is_serve
     *was_known |= job.was_known;
     if (job.failure.result != PLAYLOG_OK) *error = job.failure;
     return job.failure.result;
+}
+
+playlog_result refuse_copies_beside(const char *store, playlog_error *error)
+{
+    struct path found = {0};
+    struct cleaning job = {&found, .store = store};
+    if (file_status(store).kind == FILE_MISSING) return PLAYLOG_OK;
+    TRY(clean_within(&job, error));
+    TRY(clean_beside(&job, error));
+    if (!found.text[0]) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_INVALID_OPERATION,
+                "a cluster could not erase players from the old store in %s; delete it, or keep it "
+                "with your backups",
+                found.text);
 }
 
 static void clean_copies_of_name(void *context, const char *gamertag)

@@ -18,6 +18,12 @@ playlog_result forget_in_copies(const struct locations *locations, bool is_serve
                                 const char *gamertag, bool *was_known,
                                 void (*warn)(const char *failure), playlog_error *error);
 
+/*
+ * Only a cluster's writer learns the names to erase, so no node may have such copies of its store.
+ * Errors: PLAYLOG_INVALID_OPERATION (it names one), PLAYLOG_STORAGE.
+ */
+playlog_result refuse_copies_beside(const char *store, playlog_error *error);
+
 struct served_copies {
     const struct log *log;  /* The copies are beside this server's store. */
     playlog_error *problem; /* A copy that fails is noted here. */

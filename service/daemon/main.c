@@ -5,6 +5,7 @@
 #include "io/system/program/memory.h"
 #include "service/cluster/cluster.h"
 #include "service/console/console.h"
+#include "service/corrections/copies.h"
 #include "service/daemon/output.h"
 #include "service/links/links.h"
 #include "service/transport/net/stream.h"
@@ -231,6 +232,7 @@ static const char *run_with_queue(struct daemon *daemon, struct node *node)
 
     if (node) result = links_start(server->links, node, daemon->settings.database, &daemon->error);
     if (result == PLAYLOG_OK) result = listen_and_serve(daemon);
+    if (node) links_stop(server->links);
     console_close(daemon->console);
     request_queue_close(server->queue);
     return result == PLAYLOG_OK ? NULL : OTHER_START_FAILURE;
@@ -266,9 +268,10 @@ static const char *run_with_links(struct daemon *daemon)
 {
     struct links_options options = {daemon->settings.node_address, daemon->settings.node_listen,
                                     .reporter = {report_cluster_problem, daemon}};
-    playlog_result result = links_open(&daemon->server, &options, &daemon->error);
-    const char *failure =
-        result == PLAYLOG_INVALID_ARGUMENT ? "INVALID_ARGUMENT" : OTHER_START_FAILURE;
+    playlog_result result = refuse_copies_beside(daemon->settings.database, &daemon->error);
+    if (result == PLAYLOG_OK) result = links_open(&daemon->server, &options, &daemon->error);
+    if (result != PLAYLOG_OK) report_cluster_problem(daemon, &daemon->error);
+    const char *failure = result == PLAYLOG_INVALID_ARGUMENT ? "INVALID_ARGUMENT" : CLUSTER_FAILURE;
     if (result == PLAYLOG_OK) failure = run_in_cluster(daemon);
     links_close(daemon->server.links);
     return failure;

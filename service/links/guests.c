@@ -195,6 +195,11 @@ void guests_free(struct node_links *links)
         link_close(&guest->link);
         free(guest);
     }
+    LIST_INIT(&links->guests);
+}
+
+void guest_requests_free(struct node_links *links)
+{
     for (struct guest_request *it = LIST_FIRST(&links->guest_requests), *next; it; it = next) {
         next = LIST_NEXT(it, siblings);
         guest_request_free(it);

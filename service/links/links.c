@@ -158,18 +158,25 @@ playlog_result links_start(struct node_links *links, struct node *node, const ch
     return listen_for_tools(links, store, error);
 }
 
-void links_close(struct node_links *links)
+void links_stop(struct node_links *links)
 {
-    if (!links) return;
-    if (links->node) node_unwatch(links->node, links->server);
-    if (links->socket_path.text[0]) (void)unlink(links->socket_path.text);
-    if (links->timer) event_free(links->timer);
+    if (links->timer) event_del(links->timer);
     peers_free(links);
     guests_free(links);
     /* libevent frees a closed link in its loop, which must do nothing else now. */
     listeners_close(links->server);
     event_del(links->server->wake);
     event_base_loop(links->server->loop, EVLOOP_NONBLOCK);
+}
+
+void links_close(struct node_links *links)
+{
+    if (!links) return;
+    links_stop(links);
+    if (links->node) node_unwatch(links->node, links->server);
+    if (links->socket_path.text[0]) (void)unlink(links->socket_path.text);
+    if (links->timer) event_free(links->timer);
+    guest_requests_free(links);
     SSL_CTX_free(links->tls);
     buffer_free(&links->router.heartbeats);
     secret_buffer_free(&links->message);

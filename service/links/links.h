@@ -29,7 +29,10 @@ const char *links_address(const struct node_links *links);
 playlog_result links_start(struct node_links *links, struct node *node, const char *store,
                            playlog_error *error);
 
-/* Closes the links, which may be NULL, after the request queue and before the cluster. */
+/* Closes every link once the event loop has ended, so that nobody waits for this node. */
+void links_stop(struct node_links *links);
+
+/* Frees the links, which may be NULL, after the request queue and before the cluster. */
 void links_close(struct node_links *links);
 
 /* Has each request decided, here or on the writer. It is called in each iteration of the loop. */

@@ -119,6 +119,9 @@ struct guest_request *guest_request_create(struct node_links *links, enum server
 void guest_request_complete(struct node_links *links, struct guest_request *it);
 void guest_request_free(struct guest_request *it);
 
+/* Frees those that are left once the request queue is closed. */
+void guest_requests_free(struct node_links *links);
+
 /* router.c */
 
 /* Finds out which node is the writer now, and returns this node's status. */

@@ -1,5 +1,7 @@
 test_sources += files(
+  '../../service/links/tls.c',
   'forwarding_test.c',
+  'links_test.c',
   'log_test.c',
   'relay_test.c',
   'support/database.c',
