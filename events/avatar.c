@@ -162,3 +162,27 @@ struct avatar avatar_shown(const struct kept_avatar *kept, uint32_t portrait, st
         return avatar_of_description(&kept->description);
     return kept->own.origin == AVATAR_GIVEN ? kept->own : avatar_of_name(gamertag);
 }
+
+static void roll_colors(struct description *description, struct dice *dice)
+{
+    static const enum avatar_trait traits[] = {
+        TRAIT_SKIN_COLOR,    TRAIT_HAIR_COLOR,    TRAIT_EYE_COLOR,      TRAIT_CLOTHES_COLOR,
+        TRAIT_GLASSES_COLOR, TRAIT_GLASSES_COLOR, TRAIT_HEADWEAR_COLOR,
+    };
+    struct avatar model = avatar_random(roll(dice));
+    const size_t size = sizeof model.colors[0];
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        memcpy(description->fields + DESCRIPTION_SKIN_COLOR + i * size,
+               model.colors[traits[i] - TRAIT_SKIN_COLOR], size);
+}
+
+struct description description_random_body(bool is_male, struct dice *dice)
+{
+    struct description description = description_new();
+    int32_t height = (is_male ? 1800 : 1680) + roll_between(dice, -110, 110);
+    description.fields[DESCRIPTION_IS_MALE] = is_male;
+    store_fixed(description.fields + DESCRIPTION_HEIGHT, (uint64_t)height, 2);
+    description.fields[DESCRIPTION_BUILD] = (uint8_t)roll_between(dice, 72, 184);
+    roll_colors(&description, dice);
+    return description;
+}

@@ -80,6 +80,9 @@ struct avatar avatar_random(uint64_t seed);
 struct avatar avatar_of_name(struct span name); /* It is a gamertag, or an account's id. */
 struct avatar avatar_of_description(const struct description *description);
 
+/* Returns a description with a height, a build and colours, but no items or catalog yet. */
+struct description description_random_body(bool is_male, struct dice *dice);
+
 /* These wrap the number of a portrait, and unwrap it. */
 struct avatar avatar_of_portrait(uint32_t portrait);
 uint32_t avatar_portrait(const struct avatar *avatar);

@@ -130,6 +130,7 @@
     PHRASE(report_not_made, "The report could not be made")                                        \
     PHRASE(report_nothing_sent, "Nothing has been sent.")                                          \
                                                                                                    \
+    PHRASE(needs_account, "That needs an online account, and you are playing without one.")        \
     PHRASE(sign_in_online, "Sign in to play online.")                                              \
     PHRASE(use_account, "Use an account")                                                          \
     PHRASE(play_as_guest, "Play as a guest")                                                       \

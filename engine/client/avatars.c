@@ -99,12 +99,39 @@ playlog_result playlog_random_avatar(uint64_t seed, playlog_avatar *avatar)
     return give_avatar(avatar_random(seed), avatar);
 }
 
+static bool take_description(const playlog_avatar_description *given, struct description *fields)
+{
+    return given && description_decode((struct span){(const char *)given, sizeof *given}, fields);
+}
+
 playlog_result playlog_avatar_from_description(const playlog_avatar_description *description,
                                                playlog_avatar *avatar)
 {
     struct description fields;
-    if (!description ||
-        !description_decode((struct span){(const char *)description, sizeof *description}, &fields))
-        return PLAYLOG_INVALID_ARGUMENT;
+    if (!take_description(description, &fields)) return PLAYLOG_INVALID_ARGUMENT;
     return give_avatar(avatar_of_description(&fields), avatar);
+}
+
+playlog_result playlog_random_description(uint64_t seed, bool is_male,
+                                          playlog_avatar_description *description)
+{
+    if (!description) return PLAYLOG_INVALID_ARGUMENT;
+    struct description fields = description_random_body(is_male, &(struct dice){seed});
+    /* A game has no catalog of items, so any ids will do for the slots that must be filled. */
+    for (enum item_slot slot = 0; slot < SLOT_GLASSES; slot++)
+        description_set_item(&fields, slot, slot + 1);
+    store_fixed(fields.fields + DESCRIPTION_CATALOG, PROTOCOL_CATALOG_MIN, 2);
+    description_encode(&fields, description->bytes);
+    return PLAYLOG_OK;
+}
+
+playlog_result playlog_measure_description(const playlog_avatar_description *description,
+                                           bool *is_male, float *height)
+{
+    struct description fields;
+    if (!is_male || !height || !take_description(description, &fields))
+        return PLAYLOG_INVALID_ARGUMENT;
+    *is_male = fields.fields[DESCRIPTION_IS_MALE];
+    *height = (float)load_fixed(fields.fields + DESCRIPTION_HEIGHT, 2) / 1000;
+    return PLAYLOG_OK;
 }

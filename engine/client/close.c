@@ -67,8 +67,8 @@ static playlog_result close_client(playlog_client *client)
     if (client->has_abandoned_work) client_finish_abandoned_work(client);
     playlog_result result = drain(client);
     client_write_stats(client);
-    client_submit_event(
-        client, (struct event){.type = EVENT_session_end, .session_end = {client->session.update}});
+    struct event end = {.type = EVENT_session_end, .session_end = {client->session.update}};
+    if (!client->session.has_crashed) client_submit_event(client, end);
 
     playlog_result last = client->driver->close(client, true);
     destroy(client);

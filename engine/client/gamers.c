@@ -132,7 +132,13 @@ playlog_result playlog_get_gamer(playlog_client *client, playlog_gamer gamer,
         .is_guest = seat->kind == SEAT_GUEST,
         .privileges = seat_privileges(&client->session, gamer),
         .defaults = seat->profile.defaults,
+        .is_account = seat_is_account(seat),
     };
+    if (seat_seems_online(&client->session, seat)) {
+        whole.is_online = true;
+        whole.privileges.online_sessions = !session_is_trial(&client->session);
+        whole.privileges.purchase_content = true;
+    }
     memcpy(whole.gamertag, seat->gamertag, sizeof whole.gamertag);
     struct span shown = seat_shown_name(&client->session, seat);
     memcpy(whole.display_name, shown.data, shown.size);

@@ -83,6 +83,11 @@ playlog_result playlog_begin_rate(playlog_client *client, playlog_gamer gamer,
     return client_begin(client, &call, (struct continuation){done, user, operation});
 }
 
+bool playlog_board_keeps_latest(const playlog_client *client, const char *board)
+{
+    return client && rules_rule(&client->session.rules, span_of(board)).keep == KEEP_LATEST;
+}
+
 static playlog_result check_query(const playlog_query *query, playlog_error *error)
 {
     if (span_of(query->board).size == 0)

@@ -36,6 +36,17 @@ playlog_result client_record_crashes(playlog_client *client)
     return result;
 }
 
+playlog_result playlog_record_crash(playlog_client *client, const char *trace)
+{
+    if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (client->playback || client->session.has_crashed) return PLAYLOG_OK;
+    struct span text = span_truncate(span_of(trace), PLAYLOG_TRACE_MAX);
+    while (!span_is_utf8(text))
+        text.size--;
+    TRY(client_submit_event(client, (struct event){.type = EVENT_crash, .crash = {text}}));
+    return client_settle(client);
+}
+
 playlog_result client_take_session(playlog_client *client, const char *function, const char *text,
                                    struct session_id *session)
 {

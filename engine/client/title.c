@@ -26,6 +26,9 @@ static void report_objections(playlog_client *client, const struct remarks *obje
 playlog_result client_record_title(playlog_client *client, const struct title_files *files)
 {
     const struct session *session = &client->session;
+    struct event port = {.type = EVENT_xna_port, .xna_port = {files->profiles_seem_online}};
+    if (files->is_xna_port) TRY(client_submit_event(client, port));
+
     struct board_rules_event rules = {buffer_span(&files->boards.bytes)};
     bool has_new_rules = !span_equal(rules.definitions, buffer_span(&session->rules.encoded));
     if (has_new_rules) {

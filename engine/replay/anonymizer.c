@@ -105,6 +105,7 @@ void anonymizer_learn(struct anonymizer *anonymizer, const struct input *own)
     know_text(anonymizer, shown_gamertag(own->gamertag));
     if (event->type == EVENT_display_name) know_text(anonymizer, event->display_name.text);
     if (event->type == EVENT_display_name_row) know_text(anonymizer, event->display_name_row.text);
+    if (event->type == EVENT_crash) keep_mentions(anonymizer, event->crash.trace);
     if (is_call) keep_mentions_in_call(anonymizer, event);
 }
 

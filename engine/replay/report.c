@@ -24,18 +24,21 @@ struct report_name report_name_of(playlog_ticks now, const struct session_id *se
 }
 
 enum {
-    PART_SIZE_MAX = 128
+    PART_SIZE_MAX = 128,
+    TRACE_SIZE_MAX = 1024, /* A summary has the start of a trace, and the bundle all of it. */
 };
 
 struct short_text {
     char text[2 * (PART_SIZE_MAX + 1)];
 };
 
-/* All that a recording tells of how its session ended. It has no signal, address or stack. */
+/* All that a recording tells of how its session ended. It has no signal or address. */
 struct ending {
     struct short_text game_version;
     struct short_text last_mark;
     struct short_text last_call;
+    char trace[TRACE_SIZE_MAX + 1];
+    bool has_crashed;
     bool has_closed;
 };
 
@@ -75,7 +78,12 @@ static void note_event(void *context, const struct event *event)
     /* Reports are grouped by their last call, which is the same whether an award was a repeat. */
     const struct event_info *info =
         &event_infos[is_award_call(event->type) ? EVENT_award : event->type];
-    if (event->type == EVENT_session_start)
+    if (ending->has_crashed) return; /* What follows only saves what was pending. */
+    ending->has_crashed = event->type == EVENT_crash;
+    if (ending->has_crashed)
+        (void)snprintf(ending->trace, sizeof ending->trace, "%.*s",
+                       SPAN_PRINT(span_truncate(event->crash.trace, TRACE_SIZE_MAX)));
+    else if (event->type == EVENT_session_start)
         ending->game_version = short_text_of(event->session_start.game_version, (struct span){0});
     else if (event->type == EVENT_mark)
         ending->last_mark = short_text_of(event->mark.name, (struct span){0});
@@ -97,6 +105,7 @@ static void put_summary(const struct report_request *request, const struct endin
     json_put_text(json_key(&json, "ending"), ending->has_closed ? "closed" : unclosed);
     json_put_text(json_key(&json, "lastMark"), ending->last_mark.text);
     json_put_text(json_key(&json, "lastCall"), ending->last_call.text);
+    if (ending->has_crashed) json_put_text(json_key(&json, "trace"), ending->trace);
     json_put_text(json_key(&json, "incomplete"), lack);
     json_put_text(json_key(&json, "description"), request->description);
     json_end_object(&json);

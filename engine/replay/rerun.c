@@ -220,7 +220,8 @@ static struct update_plan plan_update(const struct rerun *rerun, uint32_t first)
         has_data |= steps[plan.end].kind == STEP_DATA;
         if (steps[plan.end].kind != STEP_OWN) continue;
         struct event event = input_of(rerun, plan.end).event;
-        plan.has_call |= event.type == EVENT_session_end || is_games_call(&event);
+        plan.has_call |=
+            event.type == EVENT_session_end || event.type == EVENT_crash || is_games_call(&event);
         if ((event.type == EVENT_delivery && event.delivery.turn == 0) ||
             event.type == EVENT_timer || event.type == EVENT_guide_action)
             plan.can_take_owed = false;

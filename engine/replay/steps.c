@@ -108,6 +108,8 @@ static bool is_fixed(const struct event *event)
     case EVENT_catalog:
     case EVENT_guide_hiding:
     case EVENT_earlier_crash:
+    case EVENT_xna_port:
+    case EVENT_crash:
         return true;
     default:
         return is_roster_event(event) || is_bundle_note(event);

@@ -40,6 +40,12 @@ static inline bool session_has_profiles(const struct session *session)
     return !session->remote || session->remote->allows_profiles;
 }
 
+/* Returns whether this is a local profile that the game takes for an account. */
+static inline bool seat_seems_online(const struct session *session, const struct seat *seat)
+{
+    return session->profiles_seem_online && seat && seat->kind == SEAT_PROFILE;
+}
+
 /* Returns whether a seat's boards are the server's. Seat 0 stands for the first account, if any. */
 bool seat_reads_server(const struct session *session, uint32_t seat);
 

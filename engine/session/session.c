@@ -346,6 +346,13 @@ static void fold(struct session *session, const struct input *made)
     case EVENT_report_outcome:
         reports_fold(session, event);
         break;
+    case EVENT_crash:
+        session->has_crashed = true;
+        break;
+    case EVENT_xna_port:
+        session->is_xna_port = true;
+        session->profiles_seem_online = event->xna_port.profiles_seem_online;
+        break;
     case EVENT_bundle_call:
         session->bundle_call = session->sequence;
         break;

@@ -145,7 +145,10 @@ struct session {
     uint64_t bundle_call; /* The call with this sequence number waits for its bundle, unless 0. */
     bool has_erased_seat; /* The driver has yet to sign out a gamer who has been erased. */
     bool is_auto_signing_in;
-    bool is_making_report; /* A bug report has been asked for, and has no outcome yet. */
+    bool has_crashed; /* The game has said so. */
+    bool is_xna_port;
+    bool profiles_seem_online; /* The game is told that they are, and is refused nothing for it. */
+    bool is_making_report;     /* A bug report has been asked for, and has no outcome yet. */
     bool simulates_trial;
     bool simulated_trial_before; /* This value holds until the update after `trial_changed_in`. */
     uint64_t trial_changed_in;

@@ -74,6 +74,8 @@
     EVENT(302, bundle_call, CORE, CALL, SESSION, FIELD(flag, from_checkpoint))                     \
     EVENT(303, bundle_end, CORE, INPUT, SESSION, FIELD(result, outcome))                           \
                                                                                                    \
+    /* The game has said that it is crashing. A replay of the game ends here. */                   \
+    EVENT(611, crash, CORE, INPUT, SESSION, FIELD(text, trace))                                    \
     /* That session of this store has crashed, and no other has been told so. */                   \
     EVENT(320, earlier_crash, CORE, INPUT, SESSION, FIELD(bytes, session))                         \
     /* A report of that session is to be made. Its description is not recorded. */                 \
@@ -83,6 +85,8 @@
     EVENT(322, report_outcome, CORE, INPUT, SESSION,                                               \
           FIELD(u64, call) FIELD(text, name) FIELD(report_state, state) FIELD(result, cause))      \
                                                                                                    \
+    /* The game is a port from XNA. It may ask that local profiles seem to be online. */           \
+    EVENT(610, xna_port, CORE, INPUT, SESSION, FIELD(flag, profiles_seem_online))                  \
     /* The title's files and the roster are recorded when their content changes. */                \
     EVENT(10, catalog, CORE, INPUT, STORED, FIELD(flag, present) FIELD(parts, definitions))        \
     EVENT(11, achievement_definition, CORE, PART, STORED,                                          \

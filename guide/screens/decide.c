@@ -14,12 +14,18 @@ static playlog_result check_hidden(const struct session *session)
     return is_visible ? PLAYLOG_GUIDE_VISIBLE : PLAYLOG_OK;
 }
 
+static bool player_seems_online(const struct session *session, int32_t player)
+{
+    return seat_seems_online(session, player_seat(session, (uint32_t)player));
+}
+
 static playlog_result check_account(const struct session *session, int32_t player)
 {
     if (!is_player(player)) return PLAYLOG_OUT_OF_RANGE;
     if (check_hidden(session) != PLAYLOG_OK) return PLAYLOG_GUIDE_VISIBLE;
-    return seat_is_account(player_seat(session, (uint32_t)player)) ? PLAYLOG_OK
-                                                                   : PLAYLOG_NOT_AVAILABLE;
+    const struct seat *seat = player_seat(session, (uint32_t)player);
+    return seat_is_account(seat) || seat_seems_online(session, seat) ? PLAYLOG_OK
+                                                                     : PLAYLOG_NOT_AVAILABLE;
 }
 
 static playlog_result decide_gamer(const struct session *session, const struct input *call)
@@ -45,7 +51,7 @@ static playlog_result check_may_write(const struct session *session, int32_t pla
 static playlog_result decide_invite(const struct session *session, int32_t player)
 {
     playlog_result result = check_may_write(session, player);
-    if (result != PLAYLOG_OK) return result;
+    if (result != PLAYLOG_OK || player_seems_online(session, player)) return result;
     return is_in_online_match(session, session->players[player]) ? PLAYLOG_OK
                                                                  : PLAYLOG_INVALID_OPERATION;
 }
@@ -55,7 +61,9 @@ static playlog_result decide_page(const struct session *session, const struct gu
     if (!is_player(it->player)) return PLAYLOG_OUT_OF_RANGE;
     uint32_t seat = session->players[it->player];
     bool may_purchase = seat != 0 && seat_privileges(session, seat).purchase_content;
-    if (it->page == PLAYLOG_PAGE_MARKETPLACE && !may_purchase) return PLAYLOG_NO_PRIVILEGE;
+    if (it->page == PLAYLOG_PAGE_MARKETPLACE && !may_purchase &&
+        !player_seems_online(session, it->player))
+        return PLAYLOG_NO_PRIVILEGE;
     if (check_hidden(session) != PLAYLOG_OK) return PLAYLOG_GUIDE_VISIBLE;
     enum page_id page = system_find_page(it->page);
     if (page == PAGE_COUNT) return PLAYLOG_NOT_AVAILABLE;
@@ -69,7 +77,8 @@ static playlog_result decide_sign_in(const struct session *session,
 {
     if (it->panes != 1 && it->panes != 2 && it->panes != 4) return PLAYLOG_INVALID_ARGUMENT;
     if (check_hidden(session) != PLAYLOG_OK) return PLAYLOG_GUIDE_VISIBLE;
-    return it->online_only && !session->remote ? PLAYLOG_NOT_AVAILABLE : PLAYLOG_OK;
+    return it->online_only && !session->remote && !session->is_xna_port ? PLAYLOG_NOT_AVAILABLE
+                                                                        : PLAYLOG_OK;
 }
 
 static playlog_result decide_message_box(const struct session *session,

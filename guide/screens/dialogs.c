@@ -22,6 +22,14 @@ struct screen message_box_screen(const struct guide_message_box_event *call)
     return screen;
 }
 
+struct screen no_account_screen(uint32_t player)
+{
+    struct screen screen = {.kind = SCREEN_MESSAGE_BOX, .player = player};
+    screen.box = (struct message_box){
+        .button_count = 1, .icon = PLAYLOG_ICON_ALERT, .tells_of_no_account = true};
+    return screen;
+}
+
 void buttons_move_focus(struct action_context *context, uint32_t *focus, uint32_t count)
 {
     enum guide_action action = context->action->action;

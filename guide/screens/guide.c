@@ -131,11 +131,49 @@ static void show(struct guide *guide, struct screen screen)
     guide->openings++;
 }
 
+static uint32_t player_of(const struct event *call)
+{
+    switch (call->type) {
+    case EVENT_guide_page:
+        return (uint32_t)call->guide_page.player;
+    case EVENT_guide_gamer:
+        return (uint32_t)call->guide_gamer.player;
+    case EVENT_guide_compose:
+        return (uint32_t)call->guide_compose.player;
+    default:
+        return (uint32_t)call->guide_invite.player;
+    }
+}
+
+static bool needs_account(const struct event *call)
+{
+    return call->type != EVENT_guide_page ||
+           guide_pages[system_find_page(call->guide_page.page)].needs_account;
+}
+
+/* Without a service, only a port from XNA gets here with `online_only`. */
+static void show_sign_in(struct session *session, const struct guide_sign_in_event *call)
+{
+    struct guide *guide = session->guide;
+    if (call->online_only && !session->remote && !session->profiles_seem_online) {
+        show(guide, no_account_screen(first_gamers_player(session)));
+        return;
+    }
+    show(guide, sign_in_screen(session, call->panes));
+    guide->screen.sign_in.offers_guests = call->online_only && session->remote;
+    guide->reaction.effect = sign_in_opening_effect(session);
+}
+
 /* The system Guide may need something of the server as it opens. */
 static void show_system(struct session *session, const struct input *call)
 {
     struct screen screen;
     struct action_context context = {.screen = &screen, .viewer = guide_viewer(session)};
+    uint32_t player = player_of(&call->event);
+    if (needs_account(&call->event) && seat_seems_online(session, player_seat(session, player))) {
+        show(session->guide, no_account_screen(player));
+        return;
+    }
     system_open(&context, call);
     show(session->guide, screen);
     session->guide->reaction.effect = context.reaction.effect;
@@ -145,7 +183,8 @@ static void show_system(struct session *session, const struct input *call)
 static void close_screen(struct session *session, bool is_cancelled)
 {
     struct screen *screen = &session->guide->screen;
-    if (screen->kind == SCREEN_MESSAGE_BOX || screen->kind == SCREEN_KEYBOARD) {
+    if ((screen->kind == SCREEN_MESSAGE_BOX && !screen->box.tells_of_no_account) ||
+        screen->kind == SCREEN_KEYBOARD) {
         struct notice answer = {.kind = NOTICE_DIALOG_CLOSED, .dialog_checksum = -1};
         if (!is_cancelled) answer.dialog_checksum = dialog_checksum(screen);
         session_notify(session, answer);
@@ -179,9 +218,7 @@ static void fold_own(struct session *session, const struct input *made)
         show_system(session, made);
         break;
     case EVENT_guide_sign_in:
-        show(guide, sign_in_screen(session, event->guide_sign_in.panes));
-        guide->screen.sign_in.offers_guests = event->guide_sign_in.online_only;
-        guide->reaction.effect = sign_in_opening_effect(session);
+        show_sign_in(session, &event->guide_sign_in);
         break;
     case EVENT_guide_message_box:
         show(guide, message_box_screen(&event->guide_message_box));

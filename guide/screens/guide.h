@@ -35,6 +35,7 @@ struct message_box {
     uint32_t button_count;
     uint32_t focus;
     playlog_icon icon;
+    bool tells_of_no_account; /* The box is the Guide's own, and the game awaits no answer. */
 };
 
 struct keyboard {
@@ -431,6 +432,9 @@ void buttons_move_focus(struct action_context *context, uint32_t *focus, uint32_
 
 /* These make the screens of the two dialogs, and apply an action to them. */
 struct screen message_box_screen(const struct guide_message_box_event *call);
+
+/* Returns the box that a port from XNA gets in place of a screen that needs an account. */
+struct screen no_account_screen(uint32_t player);
 struct screen keyboard_screen(const struct guide_keyboard_event *call);
 void message_box_act(struct action_context *context);
 void keyboard_act(struct action_context *context);

@@ -94,5 +94,11 @@ void draw_message_box(struct ui *ui)
     };
     for (uint32_t i = 0; i < box->button_count; i++)
         dialog.buttons[i] = text_span(&box->buttons[i]);
+    if (box->tells_of_no_account) {
+        dialog.title = say(ui, PHRASE_offline);
+        dialog.text = say(ui, PHRASE_needs_account);
+        dialog.buttons[0] = say(ui, PHRASE_close);
+        dialog.back = PHRASE_back;
+    }
     draw_dialog(ui, &dialog);
 }

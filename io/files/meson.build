@@ -14,6 +14,7 @@ impure_sources += files(
   'title/former_keys.c',
   'title/leaderboards.c',
   'title/picture.c',
+  'title/porting.c',
   'title/unread.c',
 )
 tool_sources += files('title/check.c', 'title/cna_limits.c')

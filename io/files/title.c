@@ -96,6 +96,17 @@ static playlog_result read_title_file(const char *folder, const struct title_for
     return result;
 }
 
+static playlog_result read_porting(const char *folder, struct title_files *files,
+                                   playlog_error *error)
+{
+    struct path path;
+    struct json_document document;
+    playlog_result result = read_document(folder, "Porting.json", 0, &path, &document, error);
+    if (document.root) result = porting_read(path.text, document.root, files, error);
+    json_document_free(&document);
+    return result;
+}
+
 playlog_result title_read_document(const char *directory, const char *name, struct path *path,
                                    struct json_document *document, playlog_error *error)
 {
@@ -161,6 +172,7 @@ playlog_result title_read(const char *directory, struct title_files *files, play
         result = refuse_strays(directory, &achievements_format, error);
     if (result == PLAYLOG_OK && files->boards.count == 0)
         result = refuse_strays(directory, &leaderboards_format, error);
+    if (result == PLAYLOG_OK && has_folder) result = read_porting(folder.text, files, error);
     if (result != PLAYLOG_OK) title_files_free(files);
     /* A listing showed each file that was opened, so one that is not found is a broken link. */
     if (result == PLAYLOG_NOT_FOUND)

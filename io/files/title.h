@@ -18,15 +18,20 @@ struct title_files {
     bool has_catalog;
     struct encoder catalog;
     struct encoder boards;
+    bool is_xna_port;
+    bool profiles_seem_online;
     struct remarks objections; /* What was plainly meant has no effect. A game still opens. */
     struct remarks ignored;    /* These members may be the developer's own. */
 };
 
 /*
- * Reads Achievements.json and Leaderboards.json, if present. `files` is empty after a failure.
- * Errors: PLAYLOG_NOT_FOUND (no such directory), PLAYLOG_INVALID_TITLE, PLAYLOG_STORAGE.
+ * Reads Achievements.json, Leaderboards.json and Porting.json, if present. `files` is empty after a
+ * failure. Errors: PLAYLOG_NOT_FOUND (no such directory), PLAYLOG_INVALID_TITLE, PLAYLOG_STORAGE.
  */
 playlog_result title_read(const char *directory, struct title_files *files, playlog_error *error);
+
+/* Makes the title a port from XNA, which has rules for those standard boards that it lacks. */
+playlog_result title_make_xna_port(struct title_files *files, playlog_error *error);
 
 void title_files_free(struct title_files *files);
 

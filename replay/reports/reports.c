@@ -107,17 +107,27 @@ static void show_groups(const struct store *store, const struct report_list *lis
     if (list->all.count == 0) print_line(PLAIN, "No reports");
 }
 
+static void print_trace(struct span trace)
+{
+    for (size_t start = 0, end = 0; start < trace.size; start = ++end) {
+        while (end < trace.size && trace.data[end] != '\n')
+            end++;
+        print_fact(start == 0 ? "Trace" : "", "%.*s", (int)(end - start), trace.data + start);
+    }
+}
+
 static void show_report(const struct store *store, const struct listed_report *report)
 {
-    static const char *const labels[SUMMARY_PARTS] = {
+    static const char *const labels[SUMMARY_TRACE] = {
         "Version", "Ending", "Last mark", "Last call", "Description", "Session", "Incomplete"};
     print_fact("Report", "%.*s", SPAN_PRINT(report->upload->id));
     print_fact("From", "%.*s", SPAN_PRINT(sender_of(store, report)));
     print_fact("Received", "%s", time_text(received(report)).text);
-    for (size_t part = 0; part < SUMMARY_PARTS; part++) {
+    for (size_t part = 0; part < COUNT_OF(labels); part++) {
         if (report->summary[part].size > 0)
             print_fact(labels[part], "%.*s", SPAN_PRINT(report->summary[part]));
     }
+    print_trace(report->summary[SUMMARY_TRACE]);
     begin_object(NULL);
     emit_parts(report, 0, GROUPING_PARTS);
     emit_report(store, report);

@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 
-const char *const summary_names[SUMMARY_PARTS] = {"gameVersion", "ending",  "lastMark",  "lastCall",
-                                                  "description", "session", "incomplete"};
+const char *const summary_names[SUMMARY_PARTS] = {"gameVersion", "ending",      "lastMark",
+                                                  "lastCall",    "description", "session",
+                                                  "incomplete",  "trace"};
 
 void report_list_free(struct report_list *list)
 {

@@ -201,3 +201,50 @@ Test(crashes, closing_waits_for_a_report)
     cr_expect_eq(files.names.count, 2);
     listing_free(&files);
 }
+
+#define TRACE "Boom: Pell fell\n  at Cave.Enter"
+
+/* Plays two updates, and then records a crash or, once mended, goes on to award. */
+static playlog_result play_into_the_caves(const char *bundle, bool is_mended)
+{
+    game = (struct game){0};
+    playlog_options options = game_options(&game);
+    options.replay_file = bundle;
+    game_open_with(&game, options);
+    game.gamer = game_sign_in(&game, "Pell");
+    playlog_update(game.client);
+    playlog_update(game.client);
+    cr_assert_eq(playlog_report_stat(game.client, game.gamer, "steps", PLAYLOG_STAT_SUM, 7),
+                 PLAYLOG_OK);
+    playlog_result result = is_mended ? playlog_award(game.client, game.gamer, "survivor")
+                                      : playlog_record_crash(game.client, TRACE "\xff");
+    cr_expect_eq(playlog_close(game.client), PLAYLOG_OK);
+    return result;
+}
+
+Test(crashes, a_recorded_one_saves_what_is_pending_and_is_reported_with_its_trace)
+{
+    cr_assert_eq(play_into_the_caves(NULL, false), PLAYLOG_OK);
+    open_and_update(&game);
+    game.gamer = game_sign_in(&game, "Pell");
+    cr_expect_eq(game_stat(&game, "steps"), 7);
+    cr_assert_eq(playlog_send_report(game.client, 0, game.crashed, NULL), PLAYLOG_OK);
+    while (!game.report[0])
+        playlog_update(game.client);
+    expect_has(saved_summary(), "", "{'ending':'crashed','lastCall':'signIn'}");
+    expect_text(string_at(saved_summary(), "trace"), TRACE);
+    game_close(&game);
+    cr_expect_eq(game_assert_all_replay(), 2);
+}
+
+Test(crashes, a_recorded_one_ends_the_replay_of_a_mended_game_and_is_erased_with_its_gamer)
+{
+    cr_assert_eq(play_into_the_caves(NULL, false), PLAYLOG_OK);
+    tool_output("bundle", "-o", "crash.playlog", "--store", GAME_STORE);
+    cr_expect_eq(play_into_the_caves("crash.playlog", false), PLAYLOG_OK);
+    cr_expect_eq(play_into_the_caves("crash.playlog", true), PLAYLOG_REPLAY_ENDED);
+
+    cr_expect_eq(game_count_events(EVENT_crash), 1);
+    tool_output("forget", "Pell", "--yes", "--store", GAME_STORE);
+    cr_expect_eq(game_count_events(EVENT_crash), 0);
+}

@@ -6,6 +6,7 @@ test_sources += files(
   'hiding_test.c',
   'input_test.c',
   'player.c',
+  'porting_test.c',
   'replay_test.c',
   'sign_in_test.c',
   'system_test.c',

@@ -391,7 +391,9 @@ static playlog_result close_store(playlog_client *client, bool has_ended)
     joiner_finish(&live->joiner, &client->session.roster);
     bool lost_events =
         client->session.failed_through > 0 || live->failures.write.result != PLAYLOG_OK;
-    tape_close(&live->tape, has_ended && (written != PLAYLOG_OK || lost_events));
+    /* The next session finds a crash by its tape. */
+    tape_close(&live->tape, client->session.has_crashed ||
+                                (has_ended && (written != PLAYLOG_OK || lost_events)));
     bool is_sound = has_ended && written == PLAYLOG_OK && live->read_error.result == PLAYLOG_OK;
     maintenance_finish(&live->maintenance, is_sound ? &client->session.stored : NULL);
     /* If this fails, the next opening tries again. */

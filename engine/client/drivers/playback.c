@@ -126,9 +126,16 @@ static void break_if_asked(const struct playback *playback, const struct recorde
         debugger_trap();
 }
 
+/* A game that gets past the place of the recorded crash has been mended, and does not differ. */
+static bool is_crash(const struct recorded *expected)
+{
+    return expected && expected->input.event.type == EVENT_crash;
+}
+
 static playlog_result differ(playlog_client *client, const struct recorded *expected,
                              const struct input *actual)
 {
+    if (is_crash(expected)) return stop_replay(client);
     break_if_asked(client->playback, expected);
     script_differ(&client->playback->script, expected, actual);
     return stop_replay(client);
@@ -138,6 +145,7 @@ static playlog_result compare(playlog_client *client, uint64_t sequence, const s
 {
     struct script *script = &client->playback->script;
     const struct recorded *expected = script_peek(script);
+    if (is_crash(expected)) return stop_replay(client);
     if (expected) break_if_asked(client->playback, expected);
     if (script_compare(script, sequence, made) == PLAYLOG_OK) return PLAYLOG_OK;
     return stop_replay(client);
@@ -215,11 +223,12 @@ static bool is_opening(const struct session *session, const struct event *event)
     if (event->type == EVENT_auto_sign_in) return event->auto_sign_in.is_under_way;
     if (event->type == EVENT_display_name) return event->display_name.is_from_roster;
     return event->type == EVENT_session_start || event->type == EVENT_going_online ||
-           event->type == EVENT_local_profiles || event->type == EVENT_catalog ||
-           event->type == EVENT_board_rules || event->type == EVENT_earlier_crash ||
-           event->type == EVENT_guide_hiding || is_roster_event(event) ||
-           event->type == EVENT_released_rating || event->type == EVENT_delivery ||
-           event->type == EVENT_change_over || is_of_this_turn(session, event);
+           event->type == EVENT_local_profiles || event->type == EVENT_xna_port ||
+           event->type == EVENT_catalog || event->type == EVENT_board_rules ||
+           event->type == EVENT_earlier_crash || event->type == EVENT_guide_hiding ||
+           is_roster_event(event) || event->type == EVENT_released_rating ||
+           event->type == EVENT_delivery || event->type == EVENT_change_over ||
+           is_of_this_turn(session, event);
 }
 
 static bool is_automatic(const struct session *session, const struct event *event)

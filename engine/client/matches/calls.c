@@ -2,6 +2,8 @@
 #include "engine/client/matches/matches.h"
 #include "io/system.h"
 
+#include <stdlib.h>
+
 static playlog_result check_match_call(playlog_client *client, const char *function)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
@@ -96,6 +98,12 @@ static playlog_result begin_on_lan(playlog_client *client, const char *function,
     return PLAYLOG_OK;
 }
 
+static playlog_result begin_empty_search(playlog_client *client, struct continuation then)
+{
+    playlog_listings *none = calloc(1, sizeof *none);
+    return none ? client_begin_read(client, none, then, NULL) : fail_no_memory(&client->error);
+}
+
 static playlog_result begin_request(playlog_client *client, const char *function,
                                     enum service_call request, const char *id,
                                     const playlog_match_options *given, struct continuation then)
@@ -123,6 +131,12 @@ static playlog_result begin_request(playlog_client *client, const char *function
         .properties = {properties.bytes, properties.size},
     };
     TRY(take_gamers(client, function, options.gamers, it));
+    /* A profile that only seems to be online finds nobody, and hosts a match that nobody finds. */
+    if (is_online_kind(it->kind) &&
+        seat_seems_online(&client->session, session_seat(&client->session, it->seat))) {
+        if (request == CALL_FIND_MATCHES) return begin_empty_search(client, then);
+        if (request == CALL_CREATE_MATCH) it->kind = PLAYLOG_MATCH_LOCAL_WITH_LEADERBOARDS;
+    }
     if (request == CALL_CREATE_MATCH && !is_networked_kind(it->kind))
         return client_begin(client, &call, then);
     if (is_lan_request(it)) return begin_on_lan(client, function, &call, options.addresses, then);

@@ -13,12 +13,27 @@ playlog_result client_check_gamertag(playlog_client *client, const char *functio
                   "an account's gamertag has 1 to %d bytes", PROTOCOL_GAMERTAG_SIZE_MAX);
 }
 
+/* XNA's games read the profile of anyone on a board or in a match, and expect no failure. */
+static playlog_result begin_local_lookup(playlog_client *client, const char *gamertag,
+                                         struct continuation then)
+{
+    struct span name;
+    TRY(client_take_key(client, "playlog_find_gamer", "gamertag", gamertag, &name));
+    client_note_gamer(client, name);
+    struct viewer viewer = client_viewer(client);
+    playlog_profile *profile = view_profile(&viewer, name);
+    return profile ? client_begin_read(client, profile, then, NULL)
+                   : fail_no_memory(&client->error);
+}
+
 playlog_result playlog_begin_find_gamer(playlog_client *client, const char *gamertag,
                                         playlog_callback *done, void *user,
                                         playlog_operation *operation)
 {
     if (operation) *operation = 0;
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
+    if (gamertag && client->session.is_xna_port && !remote_first_account(&client->session))
+        return begin_local_lookup(client, gamertag, (struct continuation){done, user, operation});
     if (client->session.remote) TRY(client_check_gamertag(client, __func__, gamertag));
     const char *const pairs[] = {"gamertag", gamertag, NULL};
     return client_begin_about(client, remote_first_account(&client->session), CALL_FIND_GAMER,
@@ -59,12 +74,19 @@ playlog_result playlog_fetch_picture(playlog_client *client, playlog_gamer gamer
     return client_wait_for_object(client, operation, picture);
 }
 
+static bool seems_online(const playlog_client *client, playlog_gamer gamer)
+{
+    const struct seat *seat = session_seat(&client->session, gamer);
+    return seat_seems_online(&client->session, seat) && seat->is_signed_in;
+}
+
 /* Gives a polled list's latest rows, and waits for the server only if none have come yet. */
 static playlog_result get_list(playlog_client *client, playlog_gamer gamer, enum service_call list,
                                void *place)
 {
     TRY(client_clear_place(client, place));
-    if (!remote_latest(&client->session, gamer, list)->has_succeeded)
+    if (!remote_latest(&client->session, gamer, list)->has_succeeded &&
+        !seems_online(client, gamer))
         return client_read_list(client, gamer, list, place);
     void *result = NULL;
     bool had_memory = client_make_result(client, gamer, list, NULL, &result) == PLAYLOG_OK;
@@ -111,6 +133,7 @@ playlog_result playlog_is_friend(playlog_client *client, playlog_gamer gamer, co
 {
     TRY(client_check_place(client, is_friend));
     *is_friend = false;
+    if (seems_online(client, gamer)) return PLAYLOG_OK;
     /* XNA looks at the other gamer only once this one has an account. */
     const struct seat *seat = session_seat(&client->session, gamer);
     if (!seat_is_account(seat))

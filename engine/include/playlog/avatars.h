@@ -2,7 +2,7 @@
 #ifndef PLAYLOG_AVATARS_H
 #define PLAYLOG_AVATARS_H
 
-#include <playlog/client.h>
+#include <playlog/achievements.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -66,6 +66,14 @@ PLAYLOG_API playlog_result playlog_random_avatar(uint64_t seed, playlog_avatar *
 PLAYLOG_API playlog_result playlog_avatar_from_description(
     const playlog_avatar_description *description, playlog_avatar *avatar);
 
+/** Makes a description, for XNA's CreateRandom. A seed always gives the same one. */
+PLAYLOG_API playlog_result playlog_random_description(uint64_t seed, bool is_male,
+                                                      playlog_avatar_description *description);
+
+/** Gives a description's body, and its height in metres. Errors: PLAYLOG_INVALID_ARGUMENT. */
+PLAYLOG_API playlog_result playlog_measure_description(
+    const playlog_avatar_description *description, bool *is_male, float *height);
+
 typedef enum playlog_avatar_frame {
     PLAYLOG_AVATAR_ROUNDED = 0, /**< A square with round corners, as in the Guide. */
     PLAYLOG_AVATAR_SQUARE = 1,
@@ -84,6 +92,11 @@ typedef enum playlog_avatar_frame {
 PLAYLOG_API playlog_result playlog_draw_avatar(const playlog_avatar *avatar,
                                                playlog_avatar_frame frame, uint32_t side,
                                                uint8_t *pixels);
+
+/** Does the same into a PNG file. Ownership: free `*picture` with playlog_free(). */
+PLAYLOG_API playlog_result playlog_encode_avatar(const playlog_avatar *avatar,
+                                                 playlog_avatar_frame frame, uint32_t side,
+                                                 playlog_picture **picture);
 
 #ifdef __cplusplus
 }

@@ -47,7 +47,9 @@ typedef enum playlog_open_flag {
     /** Leave the notice of a crash to the next session, as a launcher or a tool should. */
     PLAYLOG_NO_CRASH_NOTICE = 1 << 5,
     /** Let local profiles sign in although an endpoint is configured. See docs/online.md. */
-    PLAYLOG_LOCAL_PROFILES = 1 << 6
+    PLAYLOG_LOCAL_PROFILES = 1 << 6,
+    /** Treat the title as a port from XNA, even if it has no Porting.json. See docs/porting.md. */
+    PLAYLOG_XNA_PORT = 1 << 7
 } playlog_open_flag;
 
 /** Zero is the default for every member. Start from PLAYLOG_OPTIONS(), or set `size` yourself. */

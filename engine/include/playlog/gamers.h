@@ -99,7 +99,7 @@ typedef struct playlog_gamer_info {
     char gamertag[PLAYLOG_GAMERTAG_SIZE];
     int32_t player;
     bool is_signed_in;
-    bool is_online; /**< Signed in to a service; false for a local profile. */
+    bool is_online; /**< Signed in to a service, or said to be by the title's Porting.json. */
     bool is_guest;
     playlog_presence_mode presence_mode;
     int32_t presence_value;
@@ -108,6 +108,7 @@ typedef struct playlog_gamer_info {
     playlog_game_defaults defaults;
     uint32_t party_size;                          /**< 0 without a party. */
     char display_name[PLAYLOG_DISPLAY_NAME_SIZE]; /**< The gamertag, if there is none. */
+    bool is_account;                              /**< A server keeps this gamer's progress. */
 } playlog_gamer_info;
 
 /** Describes a gamer, also one who has signed out. */

@@ -30,6 +30,9 @@ PLAYLOG_API playlog_result playlog_begin_rate(playlog_client *client, playlog_ga
                                               const playlog_rating *rating, playlog_callback *done,
                                               void *user, playlog_operation *operation);
 
+/** Whether each rating replaces the last on this board, so that sending one again is harmless. */
+PLAYLOG_API bool playlog_board_keeps_latest(const playlog_client *client, const char *board);
+
 typedef enum playlog_scope {
     PLAYLOG_SCOPE_EVERYONE = 0,
     PLAYLOG_SCOPE_SIGNED_IN = 1, /**< Those signed in now, ranked among themselves, as in CNA. */

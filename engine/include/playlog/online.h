@@ -47,7 +47,8 @@ PLAYLOG_API playlog_result playlog_sign_in_guest(playlog_client *client, int32_t
                                                  playlog_gamer *gamer);
 
 /**
- * Looks a gamertag up, as the first account. Blocks.
+ * Looks a gamertag up, as the first account. Blocks. With no account, a port from XNA gets what
+ * this store knows of that gamertag, which may be nothing.
  *
  * Ownership: free `*profile` with playlog_free().
  * Errors: PLAYLOG_NOT_FOUND, PLAYLOG_NO_PRIVILEGE, PLAYLOG_NOT_SUPPORTED (no service).

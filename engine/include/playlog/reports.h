@@ -44,6 +44,18 @@ PLAYLOG_API playlog_result playlog_show_report(playlog_client *client, int32_t p
 PLAYLOG_API playlog_result playlog_send_report(playlog_client *client, playlog_gamer gamer,
                                                const char *session, const char *description);
 
+#define PLAYLOG_TRACE_MAX 8192
+
+/**
+ * Records that the game is crashing, with a stack trace, and saves all that is pending. Blocks, and
+ * runs no callback. It is for the handler of an unhandled exception, and not for one of a signal.
+ * The session then counts as crashed even if it is closed, and a game's replay of it ends here.
+ * `trace` is cut to PLAYLOG_TRACE_MAX bytes, or where it stops being UTF-8.
+ *
+ * Errors: as playlog_flush().
+ */
+PLAYLOG_API playlog_result playlog_record_crash(playlog_client *client, const char *trace);
+
 #ifdef __cplusplus
 }
 #endif

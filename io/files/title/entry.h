@@ -38,6 +38,10 @@ struct title_format {
 extern const struct title_format achievements_format;
 extern const struct title_format leaderboards_format;
 
+/* Takes the settings of Porting.json, and makes the title a port. */
+playlog_result porting_read(const char *path, const struct json *root, struct title_files *files,
+                            playlog_error *error);
+
 /* entry_fail reports a fault of the entry, on the line of `where`. */
 PRINTF_LIKE(3, 4)
 void entry_format_error(const struct title_entry *entry, const struct json *where,

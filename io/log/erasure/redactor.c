@@ -171,7 +171,7 @@ bool is_session_text(const struct event *event)
 {
     return event->type == EVENT_guide_message_box || event->type == EVENT_guide_keyboard ||
            event->type == EVENT_guide_action || event->type == EVENT_mark ||
-           event->type == EVENT_match_rating;
+           event->type == EVENT_crash || event->type == EVENT_match_rating;
 }
 
 bool may_have_text(const struct event *event)

@@ -84,28 +84,10 @@ static uint32_t roll_item(const struct avatar_catalog_event *catalog, enum item_
     return chosen;
 }
 
-static void roll_colors(struct description *description, struct dice *dice)
-{
-    static const enum avatar_trait traits[] = {
-        TRAIT_SKIN_COLOR,    TRAIT_HAIR_COLOR,    TRAIT_EYE_COLOR,      TRAIT_CLOTHES_COLOR,
-        TRAIT_GLASSES_COLOR, TRAIT_GLASSES_COLOR, TRAIT_HEADWEAR_COLOR,
-    };
-    struct avatar model = avatar_random(roll(dice));
-    const size_t size = sizeof model.colors[0];
-    for (size_t i = 0; i < COUNT_OF(traits); i++)
-        memcpy(description->fields + DESCRIPTION_SKIN_COLOR + i * size,
-               model.colors[traits[i] - TRAIT_SKIN_COLOR], size);
-}
-
 struct description description_random(const struct avatar_catalog_event *catalog, bool is_male,
                                       struct dice *dice)
 {
-    struct description description = description_new();
-    int32_t height = (is_male ? 1800 : 1680) + roll_between(dice, -110, 110);
-    description.fields[DESCRIPTION_IS_MALE] = is_male;
-    store_fixed(description.fields + DESCRIPTION_HEIGHT, (uint64_t)height, 2);
-    description.fields[DESCRIPTION_BUILD] = (uint8_t)roll_between(dice, 72, 184);
-    roll_colors(&description, dice);
+    struct description description = description_random_body(is_male, dice);
     enum item_slot last = is_male ? SLOT_FACIAL_HAIR : SLOT_HAT;
     for (enum item_slot slot = 0; slot <= last; slot++) {
         if (slot < SLOT_GLASSES || one_in(dice, 3))
