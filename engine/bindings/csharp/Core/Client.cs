@@ -173,6 +173,8 @@ namespace Playlog
             {
                 if (IsDisposed) return Result.Ok;
                 Closing();
+                if (trace != null)
+                    Native.playlog_record_crash(Handle, Scratch.Text(trace.Replace('\0', ' ')));
                 Result result = Native.playlog_close(Handle);
                 Release();
                 return result;

@@ -111,7 +111,8 @@ namespace Playlog
         PlayOnUnsaved = 1 << 3,
         NoReplayVariable = 1 << 4,
         NoCrashNotice = 1 << 5,
-        LocalProfiles = 1 << 6
+        LocalProfiles = 1 << 6,
+        XnaPort = 1 << 7
     }
 
     [NativeEnum("PLAYLOG_NOTICE_")]

@@ -14,7 +14,7 @@ namespace Playlog
         {
             this.client = client;
             Id = id;
-            IsAccount = IsOnline && !IsGuest;
+            IsAccount = Describe().is_account != 0;
         }
 
         /// <summary>C's playlog_gamer. It is the same in a replay.</summary>
@@ -41,7 +41,7 @@ namespace Playlog
         public int Player => Describe().player;
         public bool IsSignedIn => Describe().is_signed_in != 0;
 
-        /// <summary>Signed in to a service; false for a local profile.</summary>
+        /// <summary>Signed in to a service, or said to be by Porting.json.</summary>
         public bool IsOnline => Describe().is_online != 0;
 
         /// <summary>Whether a server keeps this gamer's progress.</summary>

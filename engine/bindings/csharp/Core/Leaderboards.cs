@@ -23,6 +23,13 @@ namespace Playlog
 
     public sealed unsafe partial class Client
     {
+        /// <summary>Whether each rating replaces the last, so that a repeat is harmless.</summary>
+        public bool BoardKeepsLatest(string board)
+        {
+            using (var call = Enter())
+                return Native.playlog_board_keeps_latest(Handle, call.Text(board)) != 0;
+        }
+
         /// <summary>Reads a page, with all ratings that have completed.</summary>
         public Operation<Page> BeginReadBoard(Query query)
         {

@@ -160,6 +160,11 @@ namespace Playlog
             this.read = read;
         }
 
+        unsafe Operation(Client client, T result) : this(client, 0, it => result, WaitsFor.Disk)
+        {
+            this.result = result;
+        }
+
         /// <summary>Completes in Client.Update, so await it, and do not block on it.</summary>
         public new Task<T> Task
         {
@@ -185,6 +190,15 @@ namespace Playlog
         {
             base.Wait();
             return result;
+        }
+
+        /// <summary>Gives an operation that has ended already, in this way.</summary>
+        internal static Operation<T> Ended(
+            Client client, T result, [AllowNull] Exception failure = null)
+        {
+            var operation = new Operation<T>(client, result);
+            lock (client.Gate) operation.Finish(failure);
+            return operation;
         }
 
         internal override Task AsTask() => Task;

@@ -2,6 +2,7 @@ using System;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
+using System.Text;
 using System.Threading.Tasks;
 
 namespace Playlog.Tests
@@ -28,6 +29,7 @@ namespace Playlog.Tests
                 RedirectStandardInput = true,
                 RedirectStandardOutput = true,
                 RedirectStandardError = true,
+                StandardOutputEncoding = Encoding.UTF8,
             };
 
         /// <summary>Describes a run of an assembly on the runtime that runs the tests.</summary>

@@ -40,6 +40,7 @@ namespace Playlog.Tests
                 .Concat(enums.SelectMany(AssertEnum))
                 .Concat(functions.Select(CallOf))
                 .Append(Assert($"PLAYLOG_STREAM_MAX == {Rating.StreamMax}"))
+                .Append(Assert($"PLAYLOG_AVATAR_DESCRIPTION_SIZE == {AvatarBytes.Size}"))
                 .Append(Assert($"PLAYLOG_SAMPLE_RATE == {Guide.SampleRate}"))
                 .Append(Assert($"PLAYLOG_ANY_PLAYER == {Client.AnyPlayer}")));
             Check.True(compiler.Status == 0, compiler.Errors);

@@ -46,7 +46,7 @@ namespace Playlog.Xna
         {
             // A game of XNA's has nowhere to catch a damaged store, and may offer LAN play beside
             // online play.
-            Options.Flags |= OpenFlags.PlayOnUnsaved | OpenFlags.LocalProfiles;
+            Options.Flags |= OpenFlags.XnaPort | OpenFlags.PlayOnUnsaved | OpenFlags.LocalProfiles;
             var opened = new Client(Options, Errors.Translate);
             opened.Noticed += OnNotice;
             opened.Closing += SignedInGamer.SubmitRatings;
@@ -57,6 +57,7 @@ namespace Playlog.Xna
         {
             SignedInGamer.SubmitRatings();
             client.Update();
+            if (IsOpen) AvatarDescription.RaiseChanges();
             if (IsOpen) Updated?.Invoke();
         }
 

@@ -42,7 +42,19 @@ namespace Playlog
             playlog_avatar_description* description, playlog_avatar* avatar);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Result playlog_random_description(
+            ulong seed, byte is_male, playlog_avatar_description* description);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Result playlog_measure_description(
+            playlog_avatar_description* description, byte* is_male, float* height);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Result playlog_draw_avatar(
             playlog_avatar* avatar, AvatarFrame frame, uint side, byte* pixels);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Result playlog_encode_avatar(
+            playlog_avatar* avatar, AvatarFrame frame, uint side, playlog_picture** picture);
     }
 }

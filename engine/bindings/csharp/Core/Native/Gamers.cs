@@ -32,6 +32,7 @@ namespace Playlog
         public playlog_game_defaults defaults;
         public uint party_size;
         public fixed byte display_name[132];
+        public byte is_account;
     }
 
     [StructLayout(LayoutKind.Sequential)]

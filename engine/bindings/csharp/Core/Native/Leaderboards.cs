@@ -94,6 +94,9 @@ namespace Playlog
             ulong* operation);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern byte playlog_board_keeps_latest(IntPtr client, byte* board);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Result playlog_begin_read_board(
             IntPtr client, playlog_query* query, IntPtr done, IntPtr user, ulong* operation);
 

@@ -36,5 +36,8 @@ namespace Playlog
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Result playlog_send_report(
             IntPtr client, uint gamer, byte* session, byte* description);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Result playlog_record_crash(IntPtr client, byte* trace);
     }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using System.Threading;
 using Playlog.Xna;
 
@@ -30,12 +31,21 @@ namespace Microsoft.Xna.Framework.GamerServices
         /// <summary>The sign-in, if this gamer is on this machine.</summary>
         internal virtual Playlog.Gamer Here => null;
 
+        /// <summary>The first gamer who can ask a server, or null.</summary>
+        internal static Playlog.Gamer AnyAccount =>
+            Enumerable.Range(0, 4).Select(Services.Client.GetPlayer)
+                .FirstOrDefault(it => it?.IsAccount == true);
+
         public static Gamer GetFromGamertag(string gamertag) =>
             EndGetFromGamertag(BeginGetFromGamertag(gamertag, null, null));
 
         public static IAsyncResult BeginGetFromGamertag(
             string gamertag, AsyncCallback callback, object asyncState)
         {
+            if (!Services.Client.HasService)
+                throw new NotSupportedException("Only a server can look a gamertag up.");
+            if (AnyAccount == null)
+                throw new GamerServicesNotAvailableException("No account is signed in.");
             var find = Services.Client.BeginFindGamer(Errors.NotNull(gamertag, nameof(gamertag)));
             return new AsyncCall<Gamer>(nameof(GetFromGamertag), find,
                 () => new OtherGamer(find.Wait().Gamertag, find.Wait().DisplayName),
@@ -77,6 +87,22 @@ namespace Microsoft.Xna.Framework.GamerServices
         {
             Errors.NotNull(gamer, name).CheckNotDisposed();
             return gamer.Gamertag;
+        }
+
+        /// <summary>A stranger whom no server can be asked about gets one by their name.</summary>
+        internal static Playlog.Operation<Playlog.Avatar> BeginFindAvatar(
+            string gamertag, Playlog.Gamer here)
+        {
+            Playlog.Avatar avatar = here?.GetAvatar();
+            try
+            {
+                if (avatar == null) return Services.Client.BeginFindAvatar(gamertag);
+            }
+            catch (ArgumentException error) when (Errors.ResultOf(error) == Playlog.Result.NotFound)
+            {
+                avatar = Playlog.Avatar.Random(gamertag.Aggregate(0UL, (seed, c) => 31 * seed + c));
+            }
+            return Playlog.Operation<Playlog.Avatar>.Ended(Services.Client, avatar);
         }
 
         internal void CheckNotDisposed() => Errors.CheckNotDisposed(this, IsDisposed);

@@ -7,6 +7,8 @@ namespace Microsoft.Xna.Framework.GamerServices
 {
     public sealed class GamerProfile : IDisposable
     {
+        const int PictureSide = 64;
+
         readonly Playlog.Profile profile;
         readonly Playlog.Gamer owner;
 
@@ -41,10 +43,16 @@ namespace Microsoft.Xna.Framework.GamerServices
             }
         }
 
+        /// <summary>A PNG file: the account's picture, or else the gamer's avatar.</summary>
         public Stream GetGamerPicture()
         {
             Errors.CheckNotDisposed(this, IsDisposed);
-            return new MemoryStream(owner.BeginFetchPicture(profile.Picture).Wait(), false);
+            Playlog.Gamer asker = profile.Picture == "" ? null : Gamer.AnyAccount;
+            byte[] png = asker != null
+                ? asker.BeginFetchPicture(profile.Picture).Wait()
+                : Gamer.BeginFindAvatar(profile.Gamertag, owner).Wait()
+                    .ToPng(PictureSide, Playlog.AvatarFrame.Square);
+            return new MemoryStream(png, false);
         }
 
         public void Dispose() => IsDisposed = true;

@@ -28,6 +28,7 @@ namespace Microsoft.Xna.Framework.GamerServices
             if (!Services.IsOpen) return;
             Guide.OnUpdating();
             Services.Update();
+            Guide.OnUpdated();
         }
     }
 }

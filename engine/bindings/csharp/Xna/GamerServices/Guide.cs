@@ -8,7 +8,6 @@ namespace Microsoft.Xna.Framework.GamerServices
 {
     public static class Guide
     {
-        static bool simulatesTrial;
         static bool isSimulationOn;
         static bool hasUpdated;
 
@@ -19,11 +18,7 @@ namespace Microsoft.Xna.Framework.GamerServices
             !hasUpdated || (Services.IsOpen ? Services.Client.IsTrialMode : isSimulationOn);
 
         /// <summary>It takes effect at the next update.</summary>
-        public static bool SimulateTrialMode
-        {
-            get { return simulatesTrial; }
-            set { simulatesTrial = value; }
-        }
+        public static bool SimulateTrialMode { get; set; }
 
         /// <summary>It has no effect: the framework's window decides.</summary>
         public static bool IsScreenSaverEnabled { get; set; } = true;
@@ -138,11 +133,16 @@ namespace Microsoft.Xna.Framework.GamerServices
 
         internal static void OnUpdating()
         {
-            // The marketplace's test purchase ends the simulation.
-            if (isSimulationOn && !IsTrialMode) simulatesTrial = isSimulationOn = false;
-            if (simulatesTrial != isSimulationOn) Services.Client.SimulateTrialMode(simulatesTrial);
-            isSimulationOn = simulatesTrial;
+            if (SimulateTrialMode != isSimulationOn)
+                Services.Client.SimulateTrialMode(SimulateTrialMode);
+            isSimulationOn = SimulateTrialMode;
             hasUpdated = true;
+        }
+
+        internal static void OnUpdated()
+        {
+            // The marketplace's test purchase ends the simulation.
+            if (isSimulationOn && !IsTrialMode) SimulateTrialMode = isSimulationOn = false;
         }
 
         static void Show(PlayerIndex player, GuidePage page) => Plain.ShowPage((int)player, page);

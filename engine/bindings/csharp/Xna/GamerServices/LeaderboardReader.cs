@@ -42,6 +42,7 @@ namespace Microsoft.Xna.Framework.GamerServices
             int pageSize, AsyncCallback callback, object asyncState)
         {
             Query query = NewQuery(leaderboardId, pageSize);
+            if (pageStart < 0) throw new ArgumentOutOfRangeException(nameof(pageStart));
             query.Start = pageStart;
             return BeginRead(leaderboardId, query, callback, asyncState);
         }
@@ -104,12 +105,10 @@ namespace Microsoft.Xna.Framework.GamerServices
         {
             // A game that rates and then reads expects its own row.
             SignedInGamer.SubmitRatings();
-            foreach (SignedInGamer gamer in Gamer.SignedInGamers)
-            {
-                if (!gamer.Plain.IsAccount) gamer.LastRating?.WaitAtMost(-1);
-            }
-            var read = Services.Client.BeginReadBoard(query);
-            return new AsyncCall<LeaderboardReader>(nameof(Read), read,
+            var ratings = Gamer.SignedInGamers.Select(gamer => gamer.LastRating).ToList();
+            Playlog.Operation<Playlog.Page> read = null;
+            return new AsyncCall<LeaderboardReader>(nameof(Read), ratings,
+                () => read = Services.Client.BeginReadBoard(query),
                 () => new LeaderboardReader(board, read.Wait()), callback, state);
         }
 

@@ -142,6 +142,9 @@ namespace Microsoft.Xna.Framework.GamerServices
             return rows.Count > 0 ? rows[0] : null;
         }
 
+        internal override bool MayRepeat(LeaderboardIdentity board) =>
+            Services.Client.BoardKeepsLatest(board.Key);
+
         // The game has no call in which it could catch a refusal.
         internal override void Submit(Playlog.Rating rating)
         {
