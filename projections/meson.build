@@ -4,6 +4,7 @@ pure_sources += files(
   'awards.c',
   'boards/board.c',
   'boards/boards.c',
+  'boards/journal.c',
   'boards/page.c',
   'boards/ranking.c',
   'boards/revocations.c',

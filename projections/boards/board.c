@@ -1,6 +1,7 @@
 #include "projections/boards/board.h"
 
 #include "events/util/arithmetic.h"
+#include "projections/boards/journal.h"
 
 #include <stdlib.h>
 
@@ -109,33 +110,49 @@ static bool set_columns(struct board *board, uint32_t row, struct span encoded)
     return true;
 }
 
+/* Replaces the gamer's row, or adds one if `row` is NO_ITEM. */
+static inline bool set_row(struct board *board, uint32_t row, struct row updated,
+                           struct span columns)
+{
+    if (board->journal) journal_note(board, updated.gamer, row);
+    bool is_new = row == NO_ITEM;
+    bool is_ranked = board->ranking.height > 0;
+    if (is_new) row = board->rows.count;
+    if ((is_new && !board_reserve(board, 1, updated.gamer)) ||
+        (is_ranked && !ranking_reserve(&board->ranking)) || !set_columns(board, row, columns))
+        return false;
+
+    if (is_new) {
+        chunked_push(&board->rows, updated);
+        row_map_add(&board->by_gamer, &board->rows);
+    } else if (row_at(&board->rows, row)->score == updated.score &&
+               row_at(&board->rows, row)->reached == updated.reached) {
+        return true;
+    } else {
+        if (is_ranked) ranking_remove(&board->ranking, &board->rows, row);
+        *row_at(&board->rows, row) = updated;
+    }
+    if (is_ranked) ranking_insert(&board->ranking, &board->rows, row);
+    return true;
+}
+
 struct outcome board_submit(struct board *board, const struct submission *submission)
 {
     uint32_t row = board_find(board, submission->gamer);
     struct outcome outcome = outcome_of_rating(board, row, submission);
     if (!outcome.changed) return outcome;
 
-    bool is_new = row == NO_ITEM;
-    bool is_ranked = board->ranking.height > 0;
-    if (is_new) row = board->rows.count;
-    if ((is_new && !board_reserve(board, 1, submission->gamer)) ||
-        (is_ranked && !ranking_reserve(&board->ranking)) ||
-        !set_columns(board, row, submission->columns))
-        return (struct outcome){.result = PLAYLOG_NO_MEMORY};
-
     struct row updated = {oriented(board, outcome.rating), submission->position, submission->gamer};
-    if (is_new) {
-        chunked_push(&board->rows, updated);
-        row_map_add(&board->by_gamer, &board->rows);
-    } else if (row_at(&board->rows, row)->score == updated.score) {
-        /* The gamer reached this rating earlier, and keeps that place among ties. */
-        return outcome;
-    } else {
-        if (is_ranked) ranking_remove(&board->ranking, &board->rows, row);
-        *row_at(&board->rows, row) = updated;
-    }
-    if (is_ranked) ranking_insert(&board->ranking, &board->rows, row);
-    return outcome;
+    /* A gamer who reached this rating earlier keeps that place among ties. */
+    if (row != NO_ITEM && row_at(&board->rows, row)->score == updated.score)
+        updated = *row_at(&board->rows, row);
+    if (set_row(board, row, updated, submission->columns)) return outcome;
+    return (struct outcome){.result = PLAYLOG_NO_MEMORY};
+}
+
+bool board_restore(struct board *board, struct row restored, struct span columns)
+{
+    return set_row(board, board_find(board, restored.gamer), restored, columns);
 }
 
 static void move_columns(struct board *board, uint32_t from, uint32_t to)
@@ -152,6 +169,7 @@ bool board_remove(struct board *board, gamer_id gamer)
 {
     uint32_t row = board_find(board, gamer);
     if (row == NO_ITEM) return true;
+    if (board->journal) journal_note(board, gamer, row);
     uint32_t last = board->rows.count - 1;
     bool is_ranked = board->ranking.height > 0;
     if ((is_ranked && !ranking_reserve(&board->ranking)) ||

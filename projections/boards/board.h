@@ -28,7 +28,8 @@ struct board {
     row_array rows;
     struct row_map by_gamer;
     CHUNKED(struct row_columns *) columns; /* by row, up to the last that had any */
-    struct ranking ranking; /* It is built when first needed, and then kept current. */
+    struct ranking ranking;      /* It is built when first needed, and then kept current. */
+    struct row_journal *journal; /* It is that of `boards`, or NULL. */
 };
 
 struct submission {
@@ -79,6 +80,9 @@ struct outcome board_consider(const struct board *board, const struct submission
 
 /* Applies a rating by the board's rule. After PLAYLOG_NO_MEMORY the board is as it was. */
 struct outcome board_submit(struct board *board, const struct submission *submission);
+
+/* Puts a row back as it was, whatever the rule. Returns false if memory ran out. */
+bool board_restore(struct board *board, struct row restored, struct span columns);
 
 /* Removes a gamer's row, whose number another row may take. Returns false if memory ran out. */
 bool board_remove(struct board *board, gamer_id gamer);

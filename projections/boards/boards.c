@@ -1,6 +1,7 @@
 #include "projections/boards/boards.h"
 
 #include "events/util/calendar.h"
+#include "projections/boards/journal.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,7 @@ void boards_free(struct boards *boards)
     free(boards->mode_rules.items);
     names_free(&boards->revocations);
     free(boards->is_revoked.items);
+    journal_free(boards->journal);
     *boards = (struct boards){0};
 }
 
@@ -46,15 +48,21 @@ struct span boards_key(const struct boards *boards, struct span key)
     return rated ? names_get(&boards->keys, rated) : renames_resolve(&boards->renames, key);
 }
 
-struct board *boards_find(struct boards *boards, struct span key, int32_t mode, uint32_t season)
+struct board *boards_find_numbered(struct boards *boards, uint32_t number, int32_t mode,
+                                   uint32_t season)
 {
-    uint32_t number = names_find(&boards->keys, boards_key(boards, key));
     uint32_t cursor = hash_identity(number, mode, season);
     for (uint32_t item; (item = index_next(&boards->index, &cursor)) != NO_ITEM;) {
         struct board *board = &boards->all.items[item];
         if (board->key == number && board->mode == mode && board->season == season) return board;
     }
     return NULL;
+}
+
+struct board *boards_find(struct boards *boards, struct span key, int32_t mode, uint32_t season)
+{
+    return boards_find_numbered(boards, names_find(&boards->keys, boards_key(boards, key)), mode,
+                                season);
 }
 
 static const struct mode_rule *find_mode_rule(const struct boards *boards, struct span key,
@@ -92,6 +100,7 @@ struct board *boards_open(struct boards *boards, struct span key, int32_t mode, 
         .mode = mode,
         .season = season,
         .rule = boards_rule(boards, key, mode),
+        .journal = boards->journal,
     };
     if (board.key == 0) return NULL;
     array_push(&boards->all, board);

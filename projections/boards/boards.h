@@ -37,6 +37,7 @@ struct boards {
     bool has_hindsight;
     /* A running game sets this, as none of its reads may stop to sort a large board. */
     bool keeps_ranks;
+    struct row_journal *journal; /* Only a running server has one (journal.h). */
 };
 
 void boards_free(struct boards *boards);
@@ -46,6 +47,10 @@ struct span boards_key(const struct boards *boards, struct span key);
 
 /* Returns a board, or NULL if nothing has been rated there. It lasts until the next fold. */
 struct board *boards_find(struct boards *boards, struct span key, int32_t mode, uint32_t season);
+
+/* Does the same by the key's number. */
+struct board *boards_find_numbered(struct boards *boards, uint32_t number, int32_t mode,
+                                   uint32_t season);
 
 /* Finds a board or adds it. Returns NULL if memory ran out. */
 struct board *boards_open(struct boards *boards, struct span key, int32_t mode, uint32_t season);

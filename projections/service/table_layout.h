@@ -81,6 +81,8 @@ struct tables {
         playlog_ticks wall;
         playlog_ticks running;
     } checkpoint;
+    bool watches_reads;
+    bool has_read_change;
 };
 
 static inline struct row_links *links_of(const struct table_row *row, uint32_t list)

@@ -256,12 +256,36 @@ struct table_row *row_from_event(const struct row_table *table, const struct eve
     return row;
 }
 
+bool tables_watch_reads(struct tables *tables, bool watches)
+{
+    bool has_read_change = tables->has_read_change;
+    tables->has_read_change = false;
+    tables->watches_reads = watches && tables->checkpoint.is_set;
+    return has_read_change;
+}
+
+/* Notes a read whose newest row is this one, or NULL. Without a lookup it is of the whole table. */
+static void watch_read(const struct tables *tables, enum table_id id,
+                       const struct table_row *newest, const struct row_lookup *lookup,
+                       const void *key)
+{
+    const struct row_table *table = &tables->tables[id];
+    bool has_changed = newest && newest->serial > tables->checkpoint.serial;
+    bool is_settled = newest && lookup == &table->by_key;
+    for (const struct chained *it = table->removed; it && !has_changed && !is_settled;
+         it = it->next)
+        has_changed = !lookup || has_same_key(lookup, body_of((const struct table_row *)it), key);
+    ((struct tables *)tables)->has_read_change |= has_changed;
+}
+
 const void *table_find(const struct tables *tables, enum table_id table, const void *key)
 {
     if (tables->store) return body_of(stored_first(tables, table, LIST_OF_KEY, key));
     assert(table != TABLE_note);
     const struct row_lookup *lookup = &tables->tables[table].by_key;
-    return body_of(find_row(lookup, hash_key(tables, lookup, key), key));
+    const struct table_row *row = find_row(lookup, hash_key(tables, lookup, key), key);
+    if (tables->watches_reads) watch_read(tables, table, row, lookup, key);
+    return body_of(row);
 }
 
 static void append(struct row_list *list, struct table_row *row, uint32_t which)
@@ -436,6 +460,7 @@ struct walker table_walk(const struct tables *tables, enum table_id table)
     if (tables->store) return stored_walk(tables, table, 0, NULL);
     assert(table != TABLE_note);
     const struct row_list *list = &tables->tables[table].list;
+    if (tables->watches_reads) watch_read(tables, table, list->last, NULL, NULL);
     return (struct walker){list->first, 0, list->count, .began = tables->serial};
 }
 
@@ -444,6 +469,8 @@ struct walker index_walk(const struct tables *tables, enum index_id index, const
     const struct row_lookup *lookup = &tables->indexes[index];
     if (tables->store) return stored_walk(tables, index_infos[index].table, lookup->list, key);
     const struct row_group *group = find_group(lookup, hash_key(tables, lookup, key), key);
+    if (tables->watches_reads)
+        watch_read(tables, index_infos[index].table, group ? group->list.last : NULL, lookup, key);
     if (!group) return (struct walker){0};
     return (struct walker){group->list.first, lookup->list, group->list.count,
                            .began = tables->serial};

@@ -177,6 +177,12 @@ void tables_checkpoint(struct tables *tables);
 bool tables_roll_back(struct tables *tables);
 void tables_end_checkpoint(struct tables *tables);
 
+/*
+ * Starts or stops watching what is found and walked. Returns whether any of that, since the last
+ * call, has changed since the checkpoint.
+ */
+bool tables_watch_reads(struct tables *tables, bool watches);
+
 /* Returns the table that holds events of this type, or TABLE_COUNT. */
 enum table_id table_of(enum event_type type);
 

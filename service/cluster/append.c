@@ -106,6 +106,13 @@ static playlog_result encode_and_store(struct cluster *cluster, const struct log
     return result;
 }
 
+static void set_appending(struct node *node, bool is_appending)
+{
+    mutex_lock(&node->mutex);
+    node->status.is_appending = is_appending;
+    mutex_unlock(&node->mutex);
+}
+
 playlog_result cluster_append(void *context, const struct log_change *change, playlog_error *error)
 {
     struct cluster *cluster = context;
@@ -115,9 +122,11 @@ playlog_result cluster_append(void *context, const struct log_change *change, pl
     /* If the copy has failed to keep the last change, another must not pass for that version. */
     bool is_behind = cluster->appended_epoch == status.epoch &&
                      cluster->appended_version >= change->after.replica.version;
+    set_appending(&cluster->node, true);
     playlog_result result =
         is_behind ? fail(error, PLAYLOG_NOT_AVAILABLE, "this node's copy lacks its last commit")
                   : encode_and_store(cluster, change, status.epoch, error);
+    set_appending(&cluster->node, false);
     if (result != PLAYLOG_OK) {
         lease_resign(cluster, status.epoch);
         return result;

@@ -21,6 +21,7 @@ struct node_status {
     bool has_database; /* The database has answered the last statement. */
     bool has_failed;   /* The copy has diverged from the database, and the node must stop. */
     bool is_loaded;    /* Its state is loaded, so it may take the lease. */
+    bool is_appending; /* A thread has the log's write lock, and waits for the database. */
     bool is_leaving;   /* It gives up the lease, and takes no other. */
     bool is_scrubbing; /* Erased text is still in its files or, if it writes, in the database's. */
     uint64_t epoch;    /* Each new writer raises it. */

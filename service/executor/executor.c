@@ -292,7 +292,7 @@ static playlog_result fail_index(playlog_error *error)
     return fail(error, PLAYLOG_QUEUE_FULL, "the index must be built again");
 }
 
-static void begin_work(struct executor *executor, struct transaction *transaction)
+void executor_begin_work(struct executor *executor, struct transaction *transaction)
 {
     struct clock_reading clock = clock_read_shifted();
     /* A larger difference than this is a jump of the clock, which the rules deal with. */
@@ -316,7 +316,7 @@ static playlog_result catch_up_and_work(struct transaction *transaction, void *c
     pending->is_postponed = pending->may_postpone && executor_must_settle(executor);
     if (pending->is_postponed) return PLAYLOG_OK;
 
-    begin_work(executor, transaction);
+    executor_begin_work(executor, transaction);
     if (pending->time != 0) {
         executor->time = pending->time;
         executor->now = unix_seconds(pending->time);
@@ -325,6 +325,7 @@ static playlog_result catch_up_and_work(struct transaction *transaction, void *c
     /* The work sees all that is in the log. */
     assert(head >= head_transaction_position(transaction));
     tables_checkpoint(executor_tables(executor));
+    overlap_begin(executor);
     pending->work(executor, pending->context);
     pending->has_worked = !executor->has_failed;
     /* Each event that was folded is in the batch, and the last request there has its reply. */
@@ -335,7 +336,9 @@ static playlog_result catch_up_and_work(struct transaction *transaction, void *c
     executor->transaction = NULL;
     if (executor->index && state_index_has_failed(executor->index))
         return fail_index(pending->error);
-    return executor->has_failed ? fail_no_memory(pending->error) : PLAYLOG_OK;
+    if (executor->has_failed) return fail_no_memory(pending->error);
+    if (executor_has_written(executor)) overlap_lend(executor);
+    return PLAYLOG_OK;
 }
 
 /* Without a turn, work that only reads still has the copy. */
@@ -470,6 +473,7 @@ playlog_result executor_transact(struct executor *executor, executor_work *work,
     TRY(renew_state(executor, error));
     struct pending_work pending = {executor, work, context, error, .may_postpone = true};
     playlog_result result = settle_and_work(&pending);
+    overlap_end(executor);
     if (result == PLAYLOG_OK) {
         tables_end_checkpoint(executor_tables(executor));
         /* The events of a turn are in the writer's session, and the node maintains its copy. */
@@ -482,8 +486,8 @@ playlog_result executor_transact(struct executor *executor, executor_work *work,
         /* A failed commit may still be in the log, so its session's numbers cannot be reused. */
         random_bytes(&executor->appender.session, sizeof executor->appender.session);
         executor->written = 0;
-        executor->is_stale = !pending.has_worked || result == PLAYLOG_QUEUE_FULL ||
-                             takes_turns(executor) || !roll_back(executor);
+        executor->is_stale |= !pending.has_worked || result == PLAYLOG_QUEUE_FULL ||
+                              takes_turns(executor) || !roll_back(executor);
     }
     write_batch_clear(&executor->write_batch);
     return result;
@@ -495,7 +499,7 @@ static playlog_result catch_up_and_inspect(struct transaction *view, void *conte
     struct executor *executor = pending->executor;
     TRY(catch_up(executor, view, pending->through, pending->error));
     if (executor_must_settle(executor)) return PLAYLOG_QUEUE_FULL;
-    begin_work(executor, view);
+    executor_begin_work(executor, view);
     pending->work(executor, pending->context);
     assert(!executor_has_written(executor));
     executor->transaction = NULL;

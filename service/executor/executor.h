@@ -10,6 +10,7 @@
 #include "io/log/head_transaction.h"
 #include "service/executor/ephemeral.h"
 #include "service/executor/logins.h"
+#include "service/executor/overlap.h"
 #include "service/index/index.h"
 #include "service/wire/argument_reader.h"
 #include "service/wire/sealing.h"
@@ -33,6 +34,7 @@ struct executor {
     /* A server sets this, and then serves on while a thread refolds. Others refold at once. */
     struct problem_reporter refold_reporter;
     bool is_in_cluster; /* Then its clock stays at or after that of the writer before it. */
+    struct commit_overlap overlap;
     struct appender appender;
     uint64_t written; /* Its session has written this many events. */
     struct write_batch write_batch;
@@ -102,6 +104,9 @@ playlog_result executor_inspect(struct executor *executor, uint64_t through, exe
 /* Calls executor_transact until its result is not PLAYLOG_QUEUE_FULL. */
 playlog_result executor_transact_retrying(struct executor *executor, executor_work *work,
                                           void *context, playlog_error *error);
+
+/* Reads the clock for work in this transaction. Only the executor's own files call it. */
+void executor_begin_work(struct executor *executor, struct transaction *transaction);
 
 /* The functions below are for a transaction's work. */
 

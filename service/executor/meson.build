@@ -8,6 +8,7 @@ executor_sources = files(
   'executor.c',
   'logins.c',
   'name_rules.c',
+  'overlap.c',
   'passwords.c',
   'replay.c',
   'turn.c',

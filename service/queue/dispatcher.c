@@ -31,6 +31,7 @@ struct dispatch {
     response_sink *sink;
     void *context;
     bool is_writer_node;
+    bool is_durable; /* All that the state has is in the log. */
     struct server_request_list readers;
     struct server_request_list writers;
     struct server_request_list served;    /* These wait for the commit. */
@@ -56,11 +57,11 @@ static void release(struct dispatch *dispatch)
 {
     const struct executor *executor = &dispatch->dispatcher->executor;
     assert(!executor_has_written(executor));
-    if (dispatch->is_writer_node && !executor->is_stale)
+    if (dispatch->is_writer_node && dispatch->is_durable)
         node_confirm(dispatch->dispatcher->node, executor->state.position);
     struct server_request_list finished = {0};
     for (struct server_request *request; (request = requests_take(&dispatch->served));) {
-        assert(!executor->is_stale || request->code == CODE_INTERNAL_ERROR);
+        assert(dispatch->is_durable || request->code == CODE_INTERNAL_ERROR);
         if (request->needs_reload && executor->is_provisional &&
             executor->refolder.step != REFOLD_IDLE) {
             requests_add(&dispatch->dispatcher->held, request);
@@ -86,6 +87,7 @@ static void keep_ranks(struct executor *executor)
 static void serve_in_transaction(struct executor *executor, void *context)
 {
     struct dispatch *dispatch = context;
+    dispatch->is_durable = true;
     keep_ranks(executor);
     apply_expiries(dispatch->dispatcher);
     /* The end of a clock's error ranks the boards anew. */
@@ -95,8 +97,7 @@ static void serve_in_transaction(struct executor *executor, void *context)
     serve_all(dispatch, &dispatch->writers);
 }
 
-/* Undoes what serving a request did outside the log, after its transaction has failed. */
-static void undo_serving(struct dispatcher *dispatcher, struct server_request *request)
+void undo_serving(struct dispatcher *dispatcher, struct server_request *request)
 {
     if (request->check.stage == PASSWORD_WAITS) {
         request->check.stage = PASSWORD_NOT_REACHED;
@@ -188,6 +189,7 @@ static void run_transaction(struct dispatch *dispatch)
     playlog_error error;
     playlog_result result =
         executor_transact(&dispatcher->executor, serve_in_transaction, dispatch, &error);
+    dispatch->is_durable = result == PLAYLOG_OK;
     report_store(dispatcher, result, &error);
     if (is_recovering) {
         int64_t ended = clock_steady_ns();
@@ -209,7 +211,7 @@ static void run_transaction(struct dispatch *dispatch)
 }
 
 /* These show nothing that a lagging state could get wrong for long, and keep sockets open. */
-static bool needs_no_position(const struct server_request *request)
+bool needs_no_position(const struct server_request *request)
 {
     if (request->kind != REQUEST_CONTROL) return request->kind != REQUEST_REDEEM;
     return !request->operation || request->operation->access == FOR_ANYONE;
@@ -217,8 +219,7 @@ static bool needs_no_position(const struct server_request *request)
 
 static void misdirect(struct dispatch *dispatch, struct server_request *request)
 {
-    server_request_refuse(request, CODE_INTERNAL_ERROR);
-    request->is_misdirected = true;
+    server_request_misdirect(request);
     requests_add(&dispatch->served, request);
 }
 
@@ -266,6 +267,7 @@ static void run_inspection(struct dispatch *dispatch)
     playlog_error error;
     playlog_result result = executor_inspect(&dispatcher->executor, status.confirmed,
                                              serve_while_following, dispatch, &error);
+    dispatch->is_durable = result == PLAYLOG_OK;
     report_store(dispatcher, result, &error);
     if (result == PLAYLOG_OK)
         release(dispatch);
@@ -300,6 +302,14 @@ static void run_in_role(struct dispatch *dispatch)
         run_transaction(dispatch);
 }
 
+void dispatcher_accept(struct dispatcher *dispatcher, struct server_request *request)
+{
+    if (request->check.stage == PASSWORD_CHECKED)
+        dispatcher->waiting_passwords--;
+    else
+        server_request_parse(request);
+}
+
 struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
                                             struct server_request_list requests,
                                             response_sink *sink, void *context)
@@ -307,11 +317,10 @@ struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
     struct dispatch dispatch = {.dispatcher = dispatcher, .sink = sink, .context = context};
     dispatch.readers = dispatcher->held;
     dispatcher->held = (struct server_request_list){0};
+    for (struct server_request *request; (request = requests_take(&dispatcher->deferred));)
+        queue(&dispatch, request);
     for (struct server_request *request; (request = requests_take(&requests));) {
-        if (request->check.stage == PASSWORD_CHECKED)
-            dispatcher->waiting_passwords--;
-        else
-            server_request_parse(request);
+        dispatcher_accept(dispatcher, request);
         queue(&dispatch, request);
     }
     do {

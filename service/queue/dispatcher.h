@@ -26,6 +26,7 @@ struct dispatcher {
     struct ttl_cache downloads;      /* It counts bytes for each account and title. */
     struct ttl_cache uploads;        /* It does so too. */
     struct server_request_list held; /* These reads wait for a reload, or for a follower's copy. */
+    struct server_request_list deferred; /* These came during a commit, and wait for its end. */
     uint32_t waiting_passwords;
     struct clock_watch clock;
     int64_t bans_checked;            /* The bans' ends were last looked at in this second. */
@@ -52,6 +53,13 @@ struct server_request_list dispatcher_serve(struct dispatcher *dispatcher,
                                             struct server_request_list requests,
                                             response_sink *sink, void *context);
 
+/*
+ * Serves what it can while the executor is lent (overlap.h), and returns those requests. It defers
+ * the rest to the next dispatcher_serve, which must follow at once.
+ */
+struct server_request_list dispatcher_serve_early(struct dispatcher *dispatcher,
+                                                  struct server_request_list requests);
+
 /* Deals with a store whose files have changed, and reports that. Serving does so too. */
 void dispatcher_check_files(struct dispatcher *dispatcher);
 
@@ -67,8 +75,18 @@ void server_request_check_password(struct server_request *request);
 void server_request_parse(struct server_request *request);
 void server_request_finish(struct server_request *request);
 
-/* Replaces the request's response with a refusal. */
+/* These replace the request's response with a refusal. The second is for another node to answer. */
 void server_request_refuse(struct server_request *request, enum wire_code code);
+void server_request_misdirect(struct server_request *request);
+
+/* Takes in a request that is new, or whose password has been checked. */
+void dispatcher_accept(struct dispatcher *dispatcher, struct server_request *request);
+
+/* Undoes what serving a request did outside the log, so that it can be served again. */
+void undo_serving(struct dispatcher *dispatcher, struct server_request *request);
+
+/* Returns whether any node may answer the request, from whatever state it has. */
+bool needs_no_position(const struct server_request *request);
 
 /* Has leases, heartbeats and throttles start afresh, as they do at a restart. */
 void forget_deadlines(struct dispatcher *dispatcher);

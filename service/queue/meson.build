@@ -3,6 +3,7 @@ queue_sources = files(
   'clock_watch.c',
   'control.c',
   'dispatcher.c',
+  'early_reads.c',
   'eraser.c',
   'expiries.c',
   'request.c',

@@ -58,6 +58,12 @@ void server_request_refuse(struct server_request *request, enum wire_code code)
     put_refusal(&request->response, request->envelope.id, code);
 }
 
+void server_request_misdirect(struct server_request *request)
+{
+    server_request_refuse(request, CODE_INTERNAL_ERROR);
+    request->is_misdirected = true;
+}
+
 /* A password with no verifier to be checked against must take as long as any other. */
 static enum password_verdict check_password(struct password_check *check)
 {

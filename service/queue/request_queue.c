@@ -1,4 +1,7 @@
-/* The queue has two threads: one runs the dispatcher, and one checks passwords. */
+/*
+ * The queue has three threads: one runs the dispatcher, one takes its place for reads while it
+ * waits for a commit, and one checks passwords.
+ */
 #include "io/log/changes.h"
 #include "io/log/serving.h"
 #include "service/queue/eraser.h"
@@ -14,6 +17,10 @@
 /* It looks this often whether the state has been loaded after a failed commit. */
 #define RELOADING_NS INT64_C(20000000)
 
+/* During a commit, the reading thread looks this often whether the lease has run out. */
+#define LEASE_CHECK_NS INT64_C(250000000)
+#define APPEND_POLL_NS 500000
+
 struct request_queue {
     struct request_queue_options options;
     struct dispatcher dispatcher;
@@ -21,15 +28,20 @@ struct request_queue {
     struct serving_lock sign;
     uint32_t sign_changes; /* The files had changed this often when it was taken. */
     struct thread server;
+    struct thread reader;
     struct thread checker;
 
     struct mutex mutex; /* It guards all the members below. */
     struct condition has_work;
+    struct condition has_reads;
+    struct condition has_read;
     struct condition has_passwords;
     struct server_request_list submitted;
     struct server_request_list unchecked; /* These sign-ins wait for their password check. */
     struct server_request_list finished;
-    bool has_news; /* The node's status has changed. */
+    bool is_lent;    /* The reading thread may use the dispatcher. */
+    bool is_reading; /* It does so. */
+    bool has_news;   /* The node's status has changed. */
     bool is_closing;
     bool has_stopped_serving;
 };
@@ -42,6 +54,49 @@ static void hand_back(void *context, struct server_request_list requests)
     requests_add_all(&queue->finished, requests);
     mutex_unlock(&queue->mutex);
     if (had_none) queue->options.wake(queue->options.context);
+}
+
+static void lend_dispatcher(void *context)
+{
+    struct request_queue *queue = context;
+    mutex_lock(&queue->mutex);
+    queue->is_lent = true;
+    bool has_requests = queue->submitted.first != NULL;
+    mutex_unlock(&queue->mutex);
+    if (has_requests) condition_signal(&queue->has_reads);
+}
+
+static void reclaim_dispatcher(void *context)
+{
+    struct request_queue *queue = context;
+    mutex_lock(&queue->mutex);
+    queue->is_lent = false;
+    while (queue->is_reading)
+        condition_wait(&queue->has_read, &queue->mutex, IDLE_NS);
+    mutex_unlock(&queue->mutex);
+}
+
+static void *run_reader(void *argument)
+{
+    struct request_queue *queue = argument;
+    mutex_lock(&queue->mutex);
+    while (!queue->has_stopped_serving) {
+        if (!queue->is_lent || !queue->submitted.first)
+            condition_wait(&queue->has_reads, &queue->mutex,
+                           queue->options.node ? LEASE_CHECK_NS : IDLE_NS);
+        if (!queue->is_lent) continue;
+        struct server_request_list requests = queue->submitted;
+        queue->submitted = (struct server_request_list){0};
+        queue->is_reading = true;
+        mutex_unlock(&queue->mutex);
+        struct server_request_list served = dispatcher_serve_early(&queue->dispatcher, requests);
+        if (served.first) hand_back(queue, served);
+        mutex_lock(&queue->mutex);
+        queue->is_reading = false;
+        condition_signal(&queue->has_read);
+    }
+    mutex_unlock(&queue->mutex);
+    return NULL;
 }
 
 static void note_news(void *context)
@@ -81,12 +136,13 @@ static bool is_done(const struct request_queue *queue)
 {
     return queue->is_closing && !queue->submitted.first &&
            queue->dispatcher.waiting_passwords == 0 && !queue->dispatcher.held.first &&
-           !queue->dispatcher.after_turn.first;
+           !queue->dispatcher.after_turn.first && !queue->dispatcher.deferred.first;
 }
 
 static bool is_idle(const struct request_queue *queue)
 {
-    return !queue->submitted.first && !queue->has_news && !is_done(queue);
+    return !queue->submitted.first && !queue->dispatcher.deferred.first && !queue->has_news &&
+           !is_done(queue);
 }
 
 /* The caller holds the mutex. */
@@ -116,11 +172,26 @@ static void wait_for_work(struct request_queue *queue)
     if (is_idle(queue)) condition_wait(&queue->has_work, &queue->mutex, pause);
 }
 
+/* A thread that packs or erases may wait for the database too. The caller holds the mutex. */
+static void await_other_appends(struct request_queue *queue)
+{
+    struct node *node = queue->options.node;
+    mutex_unlock(&queue->mutex);
+    if (node_status(node).is_appending) {
+        lend_dispatcher(queue);
+        while (node_status(node).is_appending)
+            thread_pause(APPEND_POLL_NS);
+        reclaim_dispatcher(queue);
+    }
+    mutex_lock(&queue->mutex);
+}
+
 static void *run_server(void *argument)
 {
     struct request_queue *queue = argument;
     mutex_lock(&queue->mutex);
     while (!is_done(queue)) {
+        if (queue->options.node) await_other_appends(queue);
         struct server_request_list requests = queue->submitted;
         queue->submitted = (struct server_request_list){0};
         queue->has_news = false;
@@ -188,10 +259,16 @@ static playlog_result start(struct request_queue *queue, struct log *log, playlo
     queue->eraser.is_due = queue->dispatcher.executor.state.erased.count > 0;
     /* Otherwise a server that keeps being killed early would never pack its log or snapshot it. */
     queue->dispatcher.executor.maintenance.due_at = queue->dispatcher.executor.state.position;
+    queue->dispatcher.executor.overlap =
+        (struct commit_overlap){lend_dispatcher, reclaim_dispatcher, .context = queue};
     TRY(thread_start(&queue->checker, run_checker, queue, error));
-    playlog_result result = thread_start(&queue->server, run_server, queue, error);
-    if (result != PLAYLOG_OK)
-        stop_thread(queue, &queue->checker, &queue->has_stopped_serving, &queue->has_passwords);
+    playlog_result result = thread_start(&queue->reader, run_reader, queue, error);
+    if (result == PLAYLOG_OK) {
+        result = thread_start(&queue->server, run_server, queue, error);
+        if (result == PLAYLOG_OK) return PLAYLOG_OK;
+        stop_thread(queue, &queue->reader, &queue->has_stopped_serving, &queue->has_reads);
+    }
+    stop_thread(queue, &queue->checker, &queue->has_stopped_serving, &queue->has_passwords);
     return result;
 }
 
@@ -213,6 +290,8 @@ static void free_queue(struct request_queue *queue)
     serving_lock_release(&queue->sign, queue->dispatcher.executor.log);
     dispatcher_close(&queue->dispatcher);
     condition_destroy(&queue->has_passwords);
+    condition_destroy(&queue->has_read);
+    condition_destroy(&queue->has_reads);
     condition_destroy(&queue->has_work);
     mutex_destroy(&queue->mutex);
     free(queue);
@@ -232,6 +311,8 @@ playlog_result request_queue_open(const struct request_queue_options *options,
     queue->options = *options;
     mutex_init(&queue->mutex);
     condition_init(&queue->has_work);
+    condition_init(&queue->has_reads);
+    condition_init(&queue->has_read);
     condition_init(&queue->has_passwords);
     result = start(queue, log, error);
     if (result != PLAYLOG_OK) {
@@ -250,8 +331,9 @@ void request_queue_submit(struct request_queue *queue, struct server_request_lis
 {
     mutex_lock(&queue->mutex);
     requests_add_all(&queue->submitted, requests);
+    bool is_lent = queue->is_lent;
     mutex_unlock(&queue->mutex);
-    condition_signal(&queue->has_work);
+    condition_signal(is_lent ? &queue->has_reads : &queue->has_work);
 }
 
 struct server_request_list request_queue_take(struct request_queue *queue)
@@ -266,6 +348,7 @@ struct server_request_list request_queue_take(struct request_queue *queue)
 void request_queue_close(struct request_queue *queue)
 {
     stop_thread(queue, &queue->server, &queue->is_closing, &queue->has_work);
+    stop_thread(queue, &queue->reader, &queue->has_stopped_serving, &queue->has_reads);
     stop_thread(queue, &queue->checker, &queue->has_stopped_serving, &queue->has_passwords);
     for (struct server_request *left; (left = requests_take(&queue->finished));)
         server_request_free(left);

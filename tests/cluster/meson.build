@@ -3,6 +3,7 @@ test_sources += files(
   'forwarding_test.c',
   'links_test.c',
   'log_test.c',
+  'outage_test.c',
   'relay_test.c',
   'support/database.c',
   'support/nodes.c',

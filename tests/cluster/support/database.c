@@ -69,11 +69,54 @@ static struct server_text superuser_of(const struct test_database *database,
     return conninfo;
 }
 
-const char *database_ask(struct test_database *database, const struct database_server *server,
-                         const char *sql)
+static PGconn *connect_to(const struct test_database *database,
+                          const struct database_server *server)
 {
     PGconn *connection = PQconnectdb(superuser_of(database, server).text);
     require(PQstatus(connection) == CONNECTION_OK, "connect", PQerrorMessage(connection));
+    return connection;
+}
+
+static void lock_log(struct test_database *database, const char *sql)
+{
+    database->blocker = connect_to(database, database->primary);
+    PQclear(PQexec(database->blocker, sql));
+    require(PQtransactionStatus(database->blocker) == PQTRANS_INTRANS, "lock the log",
+            PQerrorMessage(database->blocker));
+}
+
+void database_block_appends(struct test_database *database)
+{
+    lock_log(database, "BEGIN; LOCK playlog_records IN SHARE MODE");
+}
+
+void database_block_rewrites(struct test_database *database)
+{
+    lock_log(database, "BEGIN; LOCK playlog_records IN ACCESS SHARE MODE");
+}
+
+void database_await_blocked(struct test_database *database)
+{
+    for (;; thread_pause(POLL_NS)) {
+        PGresult *waiters =
+            PQexec(database->blocker, "SELECT FROM pg_locks WHERE NOT granted"
+                                      " AND relation = 'playlog_records'::regclass");
+        int count = PQntuples(waiters);
+        PQclear(waiters);
+        if (count > 0) return;
+    }
+}
+
+void database_unblock(struct test_database *database)
+{
+    PQfinish(database->blocker);
+    database->blocker = NULL;
+}
+
+const char *database_ask(struct test_database *database, const struct database_server *server,
+                         const char *sql)
+{
+    PGconn *connection = connect_to(database, server);
     PGresult *result = PQexec(connection, sql);
     require(*PQresultErrorMessage(result) == '\0', sql, PQresultErrorMessage(result));
     (void)snprintf(database->answer, sizeof database->answer, "%s",
@@ -215,6 +258,7 @@ void database_open_alone(struct test_database *database)
 void database_close(struct test_database *database)
 {
     if (!database->primary) return;
+    database_unblock(database);
     /* Unlike a kill, this lets a server free its shared memory. */
     end_server(database->standby, SIGQUIT);
     end_server(database->primary, SIGQUIT);

@@ -24,6 +24,7 @@ struct test_database {
     struct database_server *standby;
     char conninfo[192]; /* It names both servers, and an ordinary user. */
     char answer[256];
+    struct pg_conn *blocker;
 };
 
 bool database_is_installed(void);
@@ -52,6 +53,14 @@ void database_promote(struct test_database *database);
 
 /* Kills the standby, makes a new one from the primary, and waits until that is synchronous. */
 void database_replace_standby(struct test_database *database);
+
+/* These hold up every append, or the end of an erasure's rewrite, and leave the lease alone. */
+void database_block_appends(struct test_database *database);
+void database_block_rewrites(struct test_database *database);
+
+/* The first waits until something is held up so, and the second lets it go on. */
+void database_await_blocked(struct test_database *database);
+void database_unblock(struct test_database *database);
 
 /* Runs SQL as the superuser, and returns the first value, or "". It lasts until the next call. */
 const char *database_ask(struct test_database *database, const struct database_server *server,
