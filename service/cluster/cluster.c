@@ -13,7 +13,7 @@ static void note_database(struct cluster *cluster, playlog_result result,
 {
     bool has_database = result == PLAYLOG_OK;
     bool is_fatal = result == PLAYLOG_INVALID_OPERATION || result == PLAYLOG_NEWER_FORMAT ||
-                    result == PLAYLOG_DAMAGED;
+                    result == PLAYLOG_DAMAGED || result == PLAYLOG_LIMIT_EXCEEDED;
     if (has_database == node_status(&cluster->node).has_database && !is_fatal) return;
     if (has_database)
         cluster->options.announce(cluster->options.context, "the database is back");
@@ -49,7 +49,7 @@ static playlog_result start(struct cluster *cluster, playlog_error *error)
     (void)snprintf(cluster->address, sizeof cluster->address, "%s", address);
     random_bytes(&cluster->holder, sizeof cluster->holder);
     cluster->holder |= 1;
-    cluster->keeping = cluster->appending = cluster->vacuuming =
+    cluster->keeping = cluster->appending = cluster->rewriting =
         (struct postgres){.conninfo = &cluster->conninfo, .is_stopping = &cluster->is_stopping};
     cluster->node.status.has_database = true;
 

@@ -9,25 +9,18 @@ enum {
     OLDEST_POSTGRES = 120000,
 };
 
-/*
- * A vacuum after an erasure locks one partition at a time, so writes wait only briefly. Statistics
- * would keep samples of the frames, and with them erased text. Frames gain little by compression.
- */
-#define CREATE_TABLES                                                                      \
-    "CREATE TABLE playlog_lease (layout bigint NOT NULL, secret bytea NOT NULL,"           \
-    "  version bigint NOT NULL, hash bytea NOT NULL, head bytea NOT NULL,"                 \
-    "  epoch bigint NOT NULL DEFAULT 0, holder bigint NOT NULL DEFAULT 0,"                 \
-    "  address text NOT NULL DEFAULT '', expires timestamptz NOT NULL DEFAULT now(),"      \
-    "  confirmed bigint NOT NULL, vacuumed bigint NOT NULL DEFAULT 0);"                    \
-    "CREATE TABLE playlog_epochs (epoch bigint PRIMARY KEY, version bigint NOT NULL,"      \
-    "  address text NOT NULL, began timestamptz NOT NULL);"                                \
-    "CREATE TABLE playlog_nodes (address text PRIMARY KEY, seen timestamptz NOT NULL);"    \
-    "CREATE TABLE playlog_records (kind \"char\" NOT NULL, number bigint NOT NULL,"        \
-    "  version bigint NOT NULL, frame bytea) PARTITION BY HASH (number);"                  \
-    "DO $$ BEGIN FOR part IN 0..15 LOOP EXECUTE format('CREATE TABLE playlog_records_%1$s" \
-    "  PARTITION OF playlog_records FOR VALUES WITH (MODULUS 16, REMAINDER %1$s)', part);" \
-    "  END LOOP; END $$;"                                                                  \
-    "ALTER TABLE playlog_records ALTER frame SET STATISTICS 0, ALTER frame SET STORAGE EXTERNAL"
+#define CREATE_TABLES                                                                   \
+    "CREATE TABLE playlog_lease (layout bigint NOT NULL, secret bytea NOT NULL,"        \
+    "  version bigint NOT NULL, hash bytea NOT NULL, head bytea NOT NULL,"              \
+    "  epoch bigint NOT NULL DEFAULT 0, holder bigint NOT NULL DEFAULT 0,"              \
+    "  address text NOT NULL DEFAULT '', expires timestamptz NOT NULL DEFAULT now(),"   \
+    "  confirmed bigint NOT NULL, rewritten bigint NOT NULL DEFAULT 0);"                \
+    "CREATE TABLE playlog_epochs (epoch bigint PRIMARY KEY, version bigint NOT NULL,"   \
+    "  address text NOT NULL, began timestamptz NOT NULL);"                             \
+    "CREATE TABLE playlog_nodes (address text PRIMARY KEY, seen timestamptz NOT NULL);" \
+    "CREATE TABLE playlog_records (kind \"char\" NOT NULL, number bigint NOT NULL,"     \
+    "  version bigint NOT NULL, frame bytea);"                                          \
+    "ALTER TABLE playlog_records " FRAME_SETTINGS
 
 /* Indexing a full table takes less time than filling an indexed one. */
 #define CREATE_INDEXES                                            \
@@ -176,9 +169,32 @@ static playlog_result open_copy(struct cluster *cluster, playlog_error *error)
     return log_open_served(store, &cluster->log, error);
 }
 
+/* Only the writer learns whom an erasure names, so no other node could clean such a store. */
+static playlog_result refuse_replaced_stores(const char *store, playlog_error *error)
+{
+    struct path folder;
+    struct path start;
+    struct listing beside = {0};
+    TRY(directory_create(store, error));
+    TRY(path_resolve(store, &folder, error));
+    TRY(path_format(&start, error, "%s-replaced-", strrchr(folder.text, '/') + 1));
+    if (path_go_up(&folder)) directory_list(folder.text, &beside, error);
+    playlog_result result = PLAYLOG_OK;
+    for (uint32_t i = 0; i < beside.names.count; i++) {
+        if (strncmp(beside.names.items[i], start.text, strlen(start.text)) == 0)
+            result = fail(error, PLAYLOG_INVALID_OPERATION,
+                          "a restore has left %s/%s, from which a cluster cannot erase anyone; "
+                          "delete it, or keep it with your backups",
+                          folder.text, beside.names.items[i]);
+    }
+    listing_free(&beside);
+    return result;
+}
+
 playlog_result cluster_join(struct cluster *cluster, playlog_error *error)
 {
     struct database database = {0};
+    TRY(refuse_replaced_stores(cluster->options.store, error));
     TRY(inspect_database(cluster, &database, error));
     if (!database.has_tables) TRY(found(cluster, error));
     TRY(postgres_run(&cluster->keeping, &read_secret, NULL,

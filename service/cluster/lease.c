@@ -157,6 +157,7 @@ static playlog_result try_to_take(struct cluster *cluster, const struct lease *l
     cluster->next_renewal_ns = asked_ns;
     struct node_status *status = node_begin_change(&cluster->node);
     status->is_writer = true;
+    status->is_scrubbing |= own.replica.erasures > 0;
     status->epoch = epoch;
     status->confirmed = status->copied = status->stored = own.position;
     memcpy(status->writer, cluster->address, sizeof status->writer);

@@ -10,5 +10,6 @@ cluster_sources = not libpq.found() ? files('absent.c') : files(
   'lease.c',
   'postgres.c',
   'records.c',
+  'rewrite.c',
   'scrub.c',
 )

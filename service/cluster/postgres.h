@@ -75,7 +75,8 @@ playlog_result postgres_ask(struct postgres *postgres, const struct statement *s
                             const struct parameters *parameters, uint64_t *answer,
                             playlog_error *error);
 
-/* Runs commands that have no parameters and give no rows. They count as slow. */
+/* Runs commands that have no parameters and give no rows, as one transaction. They count as slow.
+ */
 playlog_result postgres_command(struct postgres *postgres, const char *text, playlog_error *error);
 
 void postgres_disconnect(struct postgres *postgres);

@@ -6,6 +6,7 @@ enum {
     TYPE_CHAR = 18,
     TYPE_BIGINT = 20,
     IMPORTED_BYTES = 4 << 20,
+    FETCHED_BYTES_MAX = 1 << 30, /* What a copy lacks is held in memory, and applied at once. */
 };
 
 /*
@@ -88,6 +89,7 @@ playlog_result head_of_column(struct span bytes, struct log_head *head, playlog_
 
 struct arrivals {
     struct log_change change;
+    bool has_erasures;
     struct log *new_copy; /* If this is set, it takes the records a few megabytes at a time. */
 };
 
@@ -99,6 +101,9 @@ static playlog_result take_record(void *context, const PGresult *row, playlog_er
                             column_bytes(row, 2)};
     if (record.kind == RECORD_HEAD) return head_of_column(record.value, &change->after, error);
     records_put(&change->records, record);
+    if (change->records.size > FETCHED_BYTES_MAX)
+        return fail(error, PLAYLOG_LIMIT_EXCEEDED,
+                    "the copy is more than 1 GiB behind; give this node an empty folder");
     if (!arrivals->new_copy || change->records.size < IMPORTED_BYTES) return PLAYLOG_OK;
     TRY(log_import(arrivals->new_copy, change, error));
     buffer_rewind(&change->records, 0);
@@ -135,6 +140,7 @@ static playlog_result fetch(struct cluster *cluster, struct arrivals *arrivals,
                     "the copy in %s is of another cluster than the database's; check --postgres, "
                     "or give this node an empty folder",
                     log_directory(cluster->log));
+    arrivals->has_erasures = stored->replica.erasures > own.replica.erasures;
     if (stored->replica.version > own.replica.version)
         return log_apply(cluster->log, &arrivals->change, error);
     if (stored->replica.version == own.replica.version && digest_equal(&stored->hash, &own.hash))
@@ -149,6 +155,7 @@ playlog_result records_fetch(struct cluster *cluster, playlog_error *error)
     buffer_free(&arrivals.change.records);
     TRY(result);
     struct node_status *status = node_begin_change(&cluster->node);
+    status->is_scrubbing |= arrivals.has_erasures;
     status->copied = status->stored = arrivals.change.after.position;
     node_end_change(&cluster->node);
     return PLAYLOG_OK;

@@ -13,20 +13,13 @@
 #define QUIET_NS SECOND_NS
 #define RETRY_NS (10 * SECOND_NS)
 
-static const struct statement read_vacuumed = {.text = "SELECT vacuumed FROM playlog_lease"};
+enum {
+    /* A rewrite copies the whole log, so many erasures share one, and it takes little of the time.
+     */
+    PAUSE_PER_REWRITE = 50
+};
 
-/* A vacuum keeps the rows that an older transaction, such as a dump's, may still want to read. */
-static const struct statement count_old_readers = {
-    .text = "SELECT count(*) FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
-            " AND (datname = current_database() OR datname IS NULL)"
-            " AND age(coalesce(backend_xmin, backend_xid)) > age(($1::bigint % "
-            "4294967296)::text::xid)"};
-
-static const struct statement next_transaction = {
-    .text = "SELECT txid_snapshot_xmax(txid_current_snapshot())"};
-
-static const struct statement note_vacuumed = {
-    .text = "UPDATE playlog_lease SET vacuumed = greatest(vacuumed, $1::bigint)"};
+static const struct statement read_rewritten = {.text = "SELECT rewritten FROM playlog_lease"};
 
 static playlog_result scrub_copy(struct log *log, uint64_t erasures, playlog_error *error)
 {
@@ -40,48 +33,33 @@ static playlog_result scrub_copy(struct log *log, uint64_t erasures, playlog_err
     return PLAYLOG_OK;
 }
 
-static playlog_result await_old_readers(struct cluster *cluster, playlog_error *error)
+static playlog_result scrub_database(struct cluster *cluster, const struct log_head *head,
+                                     playlog_error *error)
 {
-    uint64_t number = 0;
-    struct parameters parameters = {0};
-    TRY(postgres_ask(&cluster->vacuuming, &next_transaction, NULL, &number, error));
-    parameters_add_number(&parameters, number);
-    for (int64_t waited_ns = 0; waited_ns < RETRY_NS; waited_ns += POLL_NS) {
-        TRY(postgres_ask(&cluster->vacuuming, &count_old_readers, &parameters, &number, error));
-        if (number == 0) return PLAYLOG_OK;
-        if (atomic_load(&cluster->is_stopping)) break;
-        thread_pause(POLL_NS);
-    }
-    return fail(error, PLAYLOG_STORAGE, "an older transaction is still open in PostgreSQL");
-}
-
-/* A plain VACUUM leaves the bytes of dead rows in their pages. */
-static playlog_result vacuum(struct cluster *cluster, uint64_t erasures, playlog_error *error)
-{
-    struct postgres *postgres = &cluster->vacuuming;
-    TRY(postgres_ask(postgres, &read_vacuumed, NULL, &cluster->vacuumed, error));
-    if (cluster->vacuumed >= erasures || !node_status(&cluster->node).is_writer) return PLAYLOG_OK;
-    TRY(await_old_readers(cluster, error));
-    TRY(postgres_command(postgres, "VACUUM FULL playlog_records", error));
-    struct parameters parameters = {0};
-    parameters_add_number(&parameters, erasures);
-    TRY(postgres_run(postgres, &note_vacuumed, &parameters, (struct row_reader){0}, error));
-    cluster->vacuumed = erasures;
+    int64_t began_ns = clock_steady_ns();
+    TRY(postgres_ask(&cluster->rewriting, &read_rewritten, NULL, &cluster->rewritten, error));
+    if (cluster->rewritten >= head->replica.erasures) return PLAYLOG_OK;
+    TRY(records_rewrite(cluster, head, error));
+    cluster->rewritten = head->replica.erasures;
+    int64_t ended_ns = clock_steady_ns();
+    cluster->next_rewrite_ns = ended_ns + PAUSE_PER_REWRITE * (ended_ns - began_ns);
     return PLAYLOG_OK;
 }
 
 static bool is_due(struct cluster *cluster, const struct replica_head *head)
 {
     return head->unscrubbed > 0 ||
-           (cluster->vacuumed < head->erasures && node_status(&cluster->node).is_writer);
+           (cluster->rewritten < head->erasures && node_status(&cluster->node).is_writer);
 }
 
-static playlog_result scrub(struct cluster *cluster, const struct replica_head *head,
+static playlog_result scrub(struct cluster *cluster, const struct log_head *head,
                             playlog_error *error)
 {
-    if (head->unscrubbed > 0) return scrub_copy(cluster->log, head->unscrubbed, error);
-    playlog_result result = vacuum(cluster, head->erasures, error);
-    postgres_disconnect(&cluster->vacuuming);
+    uint64_t unscrubbed = head->replica.unscrubbed;
+    if (unscrubbed > 0) return scrub_copy(cluster->log, unscrubbed, error);
+    if (clock_steady_ns() < cluster->next_rewrite_ns) return PLAYLOG_OK;
+    playlog_result result = scrub_database(cluster, head, error);
+    postgres_disconnect(&cluster->rewriting);
     return result;
 }
 
@@ -107,7 +85,8 @@ void *run_scrubber(void *context)
         erasures = head.replica.erasures;
         bool has_work = is_due(cluster, &head.replica);
         show_progress(cluster, has_work);
-        if (!has_work || now < next_round_ns || scrub(cluster, &head.replica, &error) == PLAYLOG_OK)
+        if (!has_work || now < next_round_ns || scrub(cluster, &head, &error) == PLAYLOG_OK ||
+            atomic_load(&cluster->is_stopping))
             continue;
         playlog_error problem;
         error_format(&problem, error.result, "deleted text is still in files; trying again: %s",

@@ -32,8 +32,9 @@ struct cluster {
     /* The scrubbing thread uses these. */
     struct thread scrubber;
     bool has_scrubber;
-    struct postgres vacuuming;
-    uint64_t vacuumed;
+    struct postgres rewriting;
+    uint64_t rewritten; /* The database is known to have lost the text of so many erasures. */
+    int64_t next_rewrite_ns;
 };
 
 static inline void cluster_report(const struct cluster *cluster, const playlog_error *problem)
@@ -85,6 +86,15 @@ playlog_result lease_keep(struct cluster *cluster, playlog_error *error);
 
 /* Has the node stop writing, if it is still the writer of this epoch. Any thread may call it. */
 void lease_resign(struct cluster *cluster, uint64_t epoch);
+
+/* rewrite.c */
+
+/* Statistics would keep samples of the frames, and so erased text. Compression gains little. */
+#define FRAME_SETTINGS "ALTER frame SET STATISTICS 0, ALTER frame SET STORAGE EXTERNAL"
+
+/* Leaves the database's files with nothing that was deleted before the copy had this head. */
+playlog_result records_rewrite(struct cluster *cluster, const struct log_head *head,
+                               playlog_error *error);
 
 /* scrub.c */
 
