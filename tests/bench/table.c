@@ -214,6 +214,12 @@ const struct benchmark benchmarks[] = {
                                         .count = 10000000),
 #endif
 
+#ifdef HAS_CLUSTER
+    /* A cluster on PostgreSQL */
+    ROW("cluster-mix",      NS, WITHIN(1 / 0.7, "an embedded store"), cluster_mix, MANY, REQUESTS),
+    ROW("cluster-new-node", MS, UNDER(10000), new_node, MILLION, REQUESTS),
+#endif
+
 #ifdef SERVER_PATH
     /* The console */
     CONSOLE("overview", OVERVIEW),

@@ -20,6 +20,12 @@ bench_server = declare_dependency(
     '-DGLOWFLY_PATH="@0@/docs/examples/glowfly"'.format(meson.project_source_root()),
     '-DADMIN_PATH="@0@"'.format(playlog_admin.full_path())],
   dependencies: [wire_parsing, service_core, openssl, dependency('libevent_openssl')])
+if libpq.found()
+  bench_server = declare_dependency(
+    sources: files('cluster.c', '../../cluster/support/database.c'),
+    compile_args: ['-DHAS_CLUSTER', '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())],
+    dependencies: [bench_server, libpq])
+endif
 if has_online
   bench_server = declare_dependency(
     sources: files('games.c', 'online.c', 'sync.c'),

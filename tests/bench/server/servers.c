@@ -32,18 +32,13 @@ uint16_t await_port(pid_t process, const char *path, uint32_t line_number)
     }
 }
 
-struct running playlogd_start(void)
-{
-    return playlogd_start_on(0);
-}
-
-struct running playlogd_start_on(uint16_t port)
+static struct running start(const char *store, uint16_t port, const char *conninfo)
 {
     char port_text[sizeof "65535"];
     (void)snprintf(port_text, sizeof port_text, "%u", port);
     /* clang-format off */
     const char *const arguments[] = {
-        SERVER_PATH, "--database", DATABASE, "--port", port_text,
+        SERVER_PATH, "--database", store, "--port", port_text,
         "--cert", CERTIFICATE, "--key", PRIVATE_KEY,
         "--connections-per-address", PLENTY,
         "--new-connections-per-minute", PLENTY,
@@ -54,12 +49,28 @@ struct running playlogd_start_on(uint16_t port)
         "--request-ids-per-account", PLENTY,
         "--event-channels-per-account", PLENTY,
         "--idle-timeout-ms", PLENTY, /* The idle channels answer no pings. */
+        conninfo ? "--postgres" : NULL, conninfo,
         NULL,
     };
     /* clang-format on */
     file_remove(OUTPUT);
     pid_t process = process_start(arguments, OUTPUT);
     return (struct running){process, await_port(process, OUTPUT, 1)};
+}
+
+struct running playlogd_start(void)
+{
+    return start(DATABASE, 0, NULL);
+}
+
+struct running playlogd_start_on(uint16_t port)
+{
+    return start(DATABASE, port, NULL);
+}
+
+struct running playlogd_start_node(const char *store, const char *conninfo)
+{
+    return start(store, 0, conninfo);
 }
 
 void playlogd_stop(struct running server)

@@ -15,6 +15,7 @@ struct running {
 /* Starts the server with its throttles lifted, as all the load comes from one address. */
 struct running playlogd_start(void);
 struct running playlogd_start_on(uint16_t port);
+struct running playlogd_start_node(const char *store, const char *conninfo);
 void playlogd_stop(struct running server);
 
 /* Waits for a line of a server's output, counted from 1, and returns the port that it ends in. */

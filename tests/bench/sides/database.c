@@ -31,7 +31,7 @@ static void execute(struct database *database, const char *sql)
     check(database->handle, sqlite3_exec(database->handle, sql, NULL, NULL, NULL));
 }
 
-struct database database_open(void)
+struct database sqlite_open(void)
 {
     struct database database = {0};
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
@@ -41,7 +41,7 @@ struct database database_open(void)
     return database;
 }
 
-void database_close(struct database *database)
+void sqlite_close(struct database *database)
 {
     for (uint32_t i = 0; i < database->statement_count; i++)
         sqlite3_finalize(database->statements[i].prepared);
@@ -120,7 +120,7 @@ static void add_gamers_through(struct database *database, uint32_t gamer)
 
 struct database database_create(void)
 {
-    struct database database = database_open();
+    struct database database = sqlite_open();
     execute(&database, schema);
     return database;
 }

@@ -25,8 +25,8 @@ struct database {
 
 /* In the working directory. */
 struct database database_create(void);
-struct database database_open(void);
-void database_close(struct database *database);
+struct database sqlite_open(void);
+void sqlite_close(struct database *database);
 
 /* Binds integers to a statement, which is prepared once. `sql` must be a literal. */
 #define QUERY(database, sql, ...)                                     \

@@ -72,14 +72,14 @@ static void build_logs(const struct work *work)
         database_log_score(&database, &score);
     }
     database_commit(&database);
-    database_close(&database);
+    sqlite_close(&database);
 }
 
 /* Reads each field of each event. Unless `best` is NULL, it gets each gamer's best rating. */
 static double time_scan(int64_t *best)
 {
     int64_t start_ns = clock_steady_ns();
-    struct database database = database_open();
+    struct database database = sqlite_open();
     sqlite3_stmt *query =
         database_query(&database, "SELECT gamer, value, time, kind, subject FROM event", NULL, 0);
     while (query_next(query)) {
@@ -89,7 +89,7 @@ static double time_scan(int64_t *best)
         if (best && fields[1] > best[fields[0]]) best[fields[0]] = fields[1];
     }
     double elapsed_ns = ns_since(start_ns);
-    database_close(&database);
+    sqlite_close(&database);
     return elapsed_ns;
 }
 
@@ -130,10 +130,10 @@ void measure_event_bytes(struct trial *trial)
     struct file_status log = file_status(STORE "/data.mdb");
     if (log.kind != FILE_REGULAR) die("the store has no log file");
 
-    struct database database = database_open();
+    struct database database = sqlite_open();
     int64_t table_bytes = query_integer(
         database_query(&database, "SELECT sum(pgsize) FROM dbstat WHERE name = 'event'", NULL, 0));
-    database_close(&database);
+    sqlite_close(&database);
     trial_record(trial, (double)log.size / work->count, (double)table_bytes / work->count);
 
     struct state state = {0};

@@ -51,7 +51,7 @@ static void play_daily(const struct work *work)
         MUST(playlog_close(game.client));
     }
     database_commit(&database);
-    database_close(&database);
+    sqlite_close(&database);
 }
 
 struct opened {
@@ -75,7 +75,7 @@ static struct opened open_game(const struct work *work)
 static struct opened open_database(const struct work *work)
 {
     int64_t start_ns = clock_steady_ns();
-    struct database database = database_open();
+    struct database database = sqlite_open();
     struct opened opened = {.state = database_achievements(&database) +
                                      database_progress(&database, work)};
     opened.ready_ns = ns_since(start_ns);
@@ -83,7 +83,7 @@ static struct opened open_database(const struct work *work)
     database_begin(&database);
     database_perform(&database, &visit);
     database_commit(&database);
-    database_close(&database);
+    sqlite_close(&database);
     opened.closed_ns = ns_since(start_ns);
     return opened;
 }
@@ -162,5 +162,5 @@ void measure_re_rank(struct trial *trial)
                    database_boards(&database));
         MUST(playlog_close(game.client));
     }
-    database_close(&database);
+    sqlite_close(&database);
 }

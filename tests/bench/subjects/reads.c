@@ -64,7 +64,7 @@ static void contest(struct trial *trial, struct readers readers, reading *our_re
     free(peer);
     playlog_free(readers.page);
     MUST(playlog_close(readers.game.client));
-    database_close(&readers.database);
+    sqlite_close(&readers.database);
 }
 
 static uint32_t pick(const struct readers *readers, uint32_t call, uint32_t limit)
@@ -98,13 +98,13 @@ static void build_boards(const struct work *work)
     game_create_store(work, work_rows(work));
     struct database database = database_create();
     database_ingest(&database, work, 0, work_rows(work), UINT32_MAX);
-    database_close(&database);
+    sqlite_close(&database);
 }
 
 static struct readers board_readers(const struct work *work)
 {
     scratch_enter_shared("boards", work, build_boards);
-    struct readers readers = {.work = work, .game = game_open(), .database = database_open()};
+    struct readers readers = {.work = work, .game = game_open(), .database = sqlite_open()};
     for (uint32_t gamer = 0; gamer < PLAYLOG_PLAYERS_MAX; gamer++)
         game_sign_in(&readers.game, gamer);
     MUST(playlog_flush(readers.game.client));

@@ -32,7 +32,7 @@ static void finish_both(struct game *game, struct database *database, const stru
     must_agree("progress", game_progress(game, work), database_progress(database, work));
     must_agree("the session", game_session(game), database_session(database));
     MUST(playlog_close(game->client));
-    database_close(database);
+    sqlite_close(database);
 }
 
 static struct action nth_action(const struct trial *trial, uint32_t index)
