@@ -106,8 +106,8 @@ struct playlog_client {
 
     struct nesting nesting;
     uintptr_t stack_mark;      /* The game's code runs below this address. It is 0 if none runs. */
-    bool has_abandoned_work;   /* Some of the game's code has not returned, and never will. */
     uint32_t asked_game;       /* The listeners were last asked for the ratings of this game. */
+    bool has_abandoned_work;   /* Some of the game's code has not returned, and never will. */
     bool defers_writes;        /* A listener will give those later. */
     bool wants_close;          /* A callback has called playlog_close. */
     bool will_wait;            /* A blocking call is exempt from the limits on what is in flight. */
