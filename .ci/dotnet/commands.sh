@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # `dev` sources this, and has the other lists of packages.
 # The C# binding: its tests on Mono and on .NET, and its NuGet packages.
 
-mono_packages=(mono-mcs libmono-system-core4.0-cil)
+mono_packages=(mono-mcs libmono-system-core4.0-cil iproute2 libsdl2-2.0-0)
 
 # csharp [PATTERN]
 csharp() {
