@@ -1,4 +1,5 @@
 /* What the Guide leaves out: for the title, for lack of content, and for a lone player. */
+#include "guide/screens/pages/leaderboards.h"
 #include "guide/screens/pages/options.h"
 #include "guide/wording.h"
 #include "tests/guide/player.h"
@@ -110,5 +111,21 @@ Test(guide_hiding, a_lone_player_is_asked_for_a_profile_only_after_signing_out)
     game_open(&game);
     assert_ok(playlog_show_sign_in(game.client, 2, false));
     cr_expect(playlog_guide_is_visible(game.client));
+    game_close(&game);
+}
+
+Test(guide_hiding, a_port_from_xna_shows_only_the_standard_boards_that_it_uses)
+{
+    game_write("title/GamerServices/Porting.json", "{}");
+    game_start(&game);
+    strike(&game, "h");
+    assert_text(sidebar_shown(), "home;settings;");
+    strike(&game, "h");
+    assert_ok(game_rate(&game, "Pell", "BestTimeRecent", 5));
+    strike(&game, "h");
+    assert_text(sidebar_shown(), "home;leaderboards;settings;");
+    struct viewer viewer = guide_viewer(&game.client->session);
+    struct board_choice board = leaderboards_current(owner_of_screen(screen_of(&game), &viewer));
+    assert_text(board.key, "BestTimeRecent");
     game_close(&game);
 }

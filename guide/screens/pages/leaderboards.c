@@ -50,10 +50,15 @@ bool leaderboards_are_awaited(struct owner owner)
            remote_latest(session, seat, CALL_BROWSE_BOARD)->waiting > 0;
 }
 
-static void consider_stored(struct board_search *search, const struct boards *boards)
+static void consider_stored(struct board_search *search, struct owner owner)
 {
+    const struct boards *boards = &owner.viewer->stored->boards;
     for (uint32_t i = 0; i < boards->rules.definitions.count; i++) {
         struct span key = boards->rules.definitions.items[i].key;
+        /* Every port from XNA has four such boards, which most games never use. */
+        if (owner.viewer->session->is_xna_port &&
+            boards->rules.definitions.items[i].title.size == 0)
+            continue;
         if (!names_find(&boards->keys, key)) consider(search, listed(boards, key, 0));
     }
     for (uint32_t i = 0; i < boards->all.count; i++) {
@@ -78,7 +83,7 @@ static struct board_choice choose(struct owner owner, struct board_search search
     if (owner_is_online(owner))
         consider_on_server(&search, owner);
     else
-        consider_stored(&search, &owner.viewer->stored->boards);
+        consider_stored(&search, owner);
     struct board_choice choice = {0};
     if (!search.has_found || !is_storable_key(search.found.key)) return choice;
     choice.is_set = true;
@@ -140,8 +145,10 @@ const playlog_entry *leaderboards_own_entry(struct owner owner, const playlog_pa
 static uint32_t count_rows(struct owner owner, enum page_id page)
 {
     (void)page;
-    const struct boards *boards = &owner.viewer->stored->boards;
-    return owner_is_online(owner) || boards->rules.definitions.count > 0 || boards->all.count > 0;
+    if (owner_is_online(owner) || owner.viewer->stored->boards.all.count > 0) return 1;
+    struct board_search search = {.direction = 1};
+    consider_stored(&search, owner);
+    return search.has_found;
 }
 
 static void list_boards(struct action_context *context, struct owner owner)
@@ -371,11 +378,8 @@ static bool act(struct action_context *context, struct owner owner)
 /* A server may have boards until it has said otherwise. */
 static bool has_content(struct owner owner, enum page_id page)
 {
-    (void)page;
     const struct session *session = owner.viewer->session;
-    const struct boards *boards = &owner.viewer->stored->boards;
-    if (!owner_is_online(owner))
-        return boards->rules.definitions.count > 0 || boards->all.count > 0;
+    if (!owner_is_online(owner)) return count_rows(owner, page) > 0;
     const struct latest_answer *list =
         remote_latest(session, owner_account(owner), CALL_LIST_BOARDS);
     return !list->has_succeeded || list->rows.count > 0;
