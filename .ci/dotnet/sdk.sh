@@ -6,5 +6,5 @@ export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_
 
 # sdk COMMAND PROJECT [ARGUMENT...]
 sdk() {
-    dotnet "$@" --configuration Release --verbosity quiet --disable-build-servers -maxCpuCount:1
+    command dotnet "$@" --configuration Release --verbosity quiet --disable-build-servers -maxCpuCount:1
 }

@@ -40,6 +40,14 @@
 #define CONSOLE(name, id) \
     ROW("console-" name, MS, UNDER(100), console_page, LONG_LOG, .variant = CONSOLE_##id)
 
+#define CSHARP(runtime)                                                                                              \
+    ROW(#runtime "-idle",        NS,    UNDER(1000),    on_##runtime, .variant = CSHARP_IDLE, .count = 10000),       \
+    ROW(#runtime "-idle-bytes",  BYTES, UNDER(0.001),   on_##runtime, .variant = CSHARP_IDLE_BYTES, .count = 10000), \
+    ROW(#runtime "-repeat",      NS,    UNDER(250),     on_##runtime, .variant = CSHARP_REPEAT, .count = 10000),     \
+    ROW(#runtime "-award",       US,    WITHIN(2, "C"), on_##runtime, .variant = CSHARP_AWARD, .count = 50),         \
+    ROW(#runtime "-begin-award", NS,    WITHIN(2, "C"), on_##runtime, .variant = CSHARP_BEGIN, .count = 1000),       \
+    ROW(#runtime "-packet",      NS,    WITHIN(2, "C"), on_##runtime, .variant = CSHARP_PACKET, .count = 1000)
+
 const struct benchmark benchmarks[] = {
     /* On the game's thread */
     ROW("begin-award",      NS, BETTER(200, "SQLite"), begin, AWARDS),
@@ -55,6 +63,12 @@ const struct benchmark benchmarks[] = {
     ROW("repeat-instructions", COUNT, UNDER(300), repeated_award, .variant = COUNT_INSTRUCTIONS),
     ROW("repeat-system-calls", COUNT, UNDER(1),   repeated_award, .variant = COUNT_SYSTEM_CALLS),
     ROW("repeat-allocations",  COUNT, UNDER(1),   repeated_award, .variant = COUNT_ALLOCATIONS),
+
+    /* Through XNA's classes */
+    CSHARP(mono),
+#ifdef HAS_DOTNET
+    CSHARP(dotnet),
+#endif
 
     /* The Guide, with 1,024 achievements and a board of 100,000 */
     ROW("guide-hidden-instructions", COUNT, UNDER(300), hidden_guide, .variant = COUNT_INSTRUCTIONS),

@@ -129,4 +129,18 @@ enum tool_command {
 measurement measure_tool_time;
 measurement measure_tool_memory; /* the peak resident size, mapped files included */
 
+/* csharp.c */
+
+enum csharp_work {
+    CSHARP_IDLE,
+    CSHARP_IDLE_BYTES, /* on the managed heap */
+    CSHARP_REPEAT,
+    CSHARP_AWARD, /* From this one on, the same call in C is the peer. */
+    CSHARP_BEGIN,
+    CSHARP_PACKET, /* It is sent and received. */
+};
+
+measurement measure_on_mono;
+measurement measure_on_dotnet;
+
 #endif

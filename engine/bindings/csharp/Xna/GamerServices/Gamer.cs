@@ -33,7 +33,7 @@ namespace Microsoft.Xna.Framework.GamerServices
 
         /// <summary>The first gamer who can ask a server, or null.</summary>
         internal static Playlog.Gamer AnyAccount =>
-            Enumerable.Range(0, 4).Select(Services.Client.GetPlayer)
+            Enumerable.Range(0, 4).Select(player => Services.Client.GetPlayer(player))
                 .FirstOrDefault(it => it?.IsAccount == true);
 
         public static Gamer GetFromGamertag(string gamertag) =>

@@ -106,10 +106,10 @@ namespace Microsoft.Xna.Framework.GamerServices
             // A game that rates and then reads expects its own row.
             SignedInGamer.SubmitRatings();
             var ratings = Gamer.SignedInGamers.Select(gamer => gamer.LastRating).ToList();
-            Playlog.Operation<Playlog.Page> read = null;
-            return new AsyncCall<LeaderboardReader>(nameof(Read), ratings,
-                () => read = Services.Client.BeginReadBoard(query),
-                () => new LeaderboardReader(board, read.Wait()), callback, state);
+            var read = new Lazy<Playlog.Operation<Playlog.Page>>(
+                () => Services.Client.BeginReadBoard(query));
+            return new AsyncCall<LeaderboardReader>(nameof(Read), ratings, () => read.Value,
+                () => new LeaderboardReader(board, read.Value.Wait()), callback, state);
         }
 
         IAsyncResult BeginTurn(string name, Query query, AsyncCallback callback, object state)
