@@ -4,7 +4,6 @@ using System;
 using System.Diagnostics;
 using System.Globalization;
 using System.Linq;
-using System.Reflection;
 using Microsoft.Xna.Framework.GamerServices;
 using Microsoft.Xna.Framework.Net;
 using Playlog.Xna;
@@ -77,8 +76,8 @@ static class Bench
     // Both runtimes have this method, but the declarations that Mono compiles against lack it.
     static Func<double> AllocatedBytes()
     {
-        MethodInfo method = typeof(GC).GetMethod("GetAllocatedBytesForCurrentThread");
-        var allocated = (Func<long>)Delegate.CreateDelegate(typeof(Func<long>), method);
+        var allocated = (Func<long>)Delegate.CreateDelegate(
+            typeof(Func<long>), typeof(GC), "GetAllocatedBytesForCurrentThread");
         return () => allocated();
     }
 }

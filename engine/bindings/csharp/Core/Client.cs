@@ -172,7 +172,15 @@ namespace Playlog
             lock (Gate)
             {
                 if (IsDisposed) return Result.Ok;
-                Closing();
+                try
+                {
+                    Closing();
+                }
+                catch (Exception error)
+                {
+                    // All else is still to be saved.
+                    Console.Error.WriteLine("playlog: " + error);
+                }
                 if (trace != null)
                     Native.playlog_record_crash(Handle, Scratch.Text(trace.Replace('\0', ' ')));
                 Result result = Native.playlog_close(Handle);

@@ -6,7 +6,7 @@ using System.Text;
 
 namespace Playlog
 {
-    /// <summary>Native memory for the arguments of a call, which the next call uses again.</summary>
+    /// <summary>Native memory for a call's arguments, which the next call uses again.</summary>
     internal sealed unsafe class Scratch : IDisposable
     {
         const int Capacity = 4096;

@@ -132,7 +132,8 @@ namespace Playlog.Tests
         {
             using (var client = new Client(Given.Options()))
             {
-                var box = client.Guide.BeginMessageBox(0, "Quit", "Really?", new[] { "No", "Yes" }, 1);
+                var box =
+                    client.Guide.BeginMessageBox(0, "Quit", "Really?", new[] { "No", "Yes" }, 1);
                 Check.Throws<InvalidOperationException>(() => box.Wait());
                 int drawn = 0;
                 client.Guide.ModalFrame = () =>

@@ -85,7 +85,8 @@ namespace Playlog.Tests
 
             Child crashed = Child.Run(Darts(), "0 0 21");
             Check.Contains("DivideByZeroException", crashed.Errors);
-            Check.Contains("Darts.Rate", Child.Tool("log", "--app", "Darts", "--type", "crash", "--json"));
+            Check.Contains(
+                "Darts.Rate", Child.Tool("log", "--app", "Darts", "--type", "crash", "--json"));
             Child.Tool("bundle", "--app", "Darts", "-o", "bug.playlog");
             Directory.Delete(".local", true);
 

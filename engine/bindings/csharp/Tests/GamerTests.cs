@@ -123,7 +123,8 @@ namespace Playlog.Tests
             {
                 pell.EndAwardAchievement(awarded);
                 heard.Add(awarded.AsyncState);
-                pell.BeginGetAchievements(read => heard.Add(pell.EndGetAchievements(read).Count), null);
+                pell.BeginGetAchievements(
+                    read => heard.Add(pell.EndGetAchievements(read).Count), null);
             }, "state");
             Check.Throws<ArgumentNullException>(() => pell.EndAwardAchievement(null));
             Check.Throws<ArgumentException>(() => pell.EndGetProfile(award));
@@ -178,7 +179,8 @@ namespace Playlog.Tests
             Check.Equal(AvatarRenderer.BoneCount, renderer.ParentBones.Count);
             Check.Equal(AvatarRenderer.BoneCount - 1, (int)AvatarBone.FingerThumb3Right);
             Check.Equal(AvatarBone.Neck, (AvatarBone)renderer.ParentBones[(int)AvatarBone.Head]);
-            Check.Throws<InvalidOperationException>(() => renderer.Draw(renderer.BindPose, animation.Expression));
+            Check.Throws<InvalidOperationException>(
+                () => renderer.Draw(renderer.BindPose, animation.Expression));
         }
 
         [Test]

@@ -47,7 +47,7 @@ namespace Playlog.Tests
         public static SignedInGamer Announced(Gamer plain)
         {
             UpdateUntil(() => XnaGamer.SignedInGamers.Any(it => it.Plain == plain));
-            return SignedInGamer.Of(plain.Id);
+            return SignedInGamer.Of(plain);
         }
 
         public static void UpdateUntil(Func<bool> condition) =>
@@ -70,7 +70,8 @@ namespace Playlog.Tests
 
         /// <summary>Runs the tool on the test's store, and gives its JSON with no blanks.</summary>
         public static string Stored(params string[] arguments) =>
-            string.Concat(Child.Tool(arguments.Concat(new[] { "--store", Store, "--json" }).ToArray())
+            string.Concat(
+                Child.Tool(arguments.Concat(new[] { "--store", Store, "--json" }).ToArray())
                 .Where(c => !char.IsWhiteSpace(c))).Replace('"', '\'');
 
         /// <summary>Closes the dispatcher's client, whose session must then replay.</summary>

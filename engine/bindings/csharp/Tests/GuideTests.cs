@@ -44,6 +44,21 @@ namespace Playlog.Tests
         }
 
         [Test]
+        static void ASpinOnIsVisibleEnds()
+        {
+            Given.Player();
+            Services.Client.Guide.ModalFrame = () =>
+            {
+                Given.Strike(Services.Client, Key.KeyEnter);
+                return true;
+            };
+            IAsyncResult box = BeginBox(null, 1, "No", "Yes");
+            while (XnaGuide.IsVisible) { }
+            Check.Equal(1, XnaGuide.EndShowMessageBox(box));
+            Given.CloseAndReplay();
+        }
+
+        [Test]
         static void CallsAreRefusedAsInXna()
         {
             Check.Throws<InvalidOperationException>(() => Check.True(XnaGuide.IsVisible));

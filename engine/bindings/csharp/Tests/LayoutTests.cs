@@ -103,10 +103,13 @@ namespace Playlog.Tests
         static string CallOf(MethodInfo function)
         {
             ParameterInfo[] all = function.GetParameters();
-            string call = $"{function.Name}({string.Join(", ", all.Select(it => "a" + it.Position))})";
+            string call =
+                $"{function.Name}({string.Join(", ", all.Select(it => "a" + it.Position))})";
             string variables =
-                string.Concat(all.Select(it => $"{TypeInC(it.ParameterType)} a{it.Position} = 0; "));
-            string check = function.ReturnType == typeof(void) ? "" : AssertType(call, function.ReturnType);
+                string.Concat(all.Select(it =>
+                    $"{TypeInC(it.ParameterType)} a{it.Position} = 0; "));
+            string check =
+                function.ReturnType == typeof(void) ? "" : AssertType(call, function.ReturnType);
             return $"void call_{function.Name}(void) {{ {variables}{call}; {check} }}";
         }
 
@@ -119,7 +122,8 @@ namespace Playlog.Tests
             // What a call writes through a pointer must have the very type.
             bool isExact = target.Name.StartsWith("playlog_") && !target.IsPointer;
             if (isExact) return target.Name + " *";
-            return target != typeof(byte) && scalars.ContainsKey(target) ? TypeInC(target) + " *" : "void *";
+            return target != typeof(byte) && scalars.ContainsKey(target)
+                ? TypeInC(target) + " *" : "void *";
         }
 
         // Its rating has 32 bits, where C's has 64.

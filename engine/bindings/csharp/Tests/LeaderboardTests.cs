@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Threading;
 using Microsoft.Xna.Framework.GamerServices;
 using Playlog.Xna;
 
@@ -41,14 +42,17 @@ namespace Playlog.Tests
             Check.Throws<ArgumentException>(() => entry.Columns["odd"] = 1m);
             GamerServicesDispatcher.Update();
             Services.Client.Flush();
-            Check.Contains("'Text':{'type':'string','value':'Zoë'}", Given.Stored("board", scores.Key));
+            Check.Contains(
+                "'Text':{'type':'string','value':'Zoë'}", Given.Stored("board", scores.Key));
 
             LeaderboardEntry row = First(scores);
             PropertyDictionary read = row.Columns;
             Check.True(row.Gamer == pell && row.Rating == long.MaxValue);
-            Check.List("Text day double empty float ghost int long span won", read.Select(it => it.Key));
+            Check.List(
+                "Text day double empty float ghost int long span won", read.Select(it => it.Key));
             Check.True(read.GetValueInt32("int") == -7 && read.GetValueInt64("long") == 1L << 40);
-            Check.True(read.GetValueSingle("float") == 0.1f && read.GetValueDouble("double") == 0.1);
+            Check.True(read.GetValueSingle("float") == 0.1f &&
+                read.GetValueDouble("double") == 0.1);
             Check.True(read.GetValueDateTime("day") == day && read.GetValueString("empty") == "");
             Check.Equal(-5, read.GetValueTimeSpan("span").Ticks);
             Check.Equal(LeaderboardOutcome.Tie, read.GetValueOutcome("won"));
@@ -59,6 +63,20 @@ namespace Playlog.Tests
         }
 
         [Test]
+        static void AnUpdateDoesNotComeBetweenAnotherThreadsRatingAndItsColumns()
+        {
+            LeaderboardEntry entry = Given.Player().LeaderboardWriter.GetLeaderboard(scores);
+            var writer = new Thread(() => entry.Rating = 5);
+            writer.Start();
+            writer.Join();
+            GamerServicesDispatcher.Update();
+            entry.Columns.SetValue("lap", 2);
+            GamerServicesDispatcher.Update();
+            Services.Client.Flush();
+            Check.Contains("'lap'", Given.Stored("board", scores.Key));
+        }
+
+        [Test]
         static void TheStandardKeysKeepTheBest()
         {
             SignedInGamer pell = Given.Player();
@@ -66,7 +84,8 @@ namespace Playlog.Tests
                 .Select(key => LeaderboardIdentity.Create(key, 3)).Append(own).ToList();
             foreach (long rating in new[] { 50, 90, 70 })
             {
-                foreach (var board in boards) pell.LeaderboardWriter.GetLeaderboard(board).Rating = rating;
+                foreach (var board in boards)
+                    pell.LeaderboardWriter.GetLeaderboard(board).Rating = rating;
                 GamerServicesDispatcher.Update();
             }
             Check.List("90 90 50 50 70", boards.Select(board => First(board).Rating));
@@ -93,7 +112,8 @@ namespace Playlog.Tests
         {
             using (var client = new Client(Given.Options()))
                 client.SignIn("Pell").BeginRate(
-                    new Rating("own", 40) { Columns = { ["car"] = "red", ["ghost"] = new byte[9] } });
+                    new Rating("own", 40)
+                        { Columns = { ["car"] = "red", ["ghost"] = new byte[9] } });
             LeaderboardEntry entry = Given.Player().LeaderboardWriter.GetLeaderboard(own);
             entry.Rating += 2;
             Stream ghost = entry.Columns.GetValueStream("ghost");
@@ -119,7 +139,8 @@ namespace Playlog.Tests
             SignedInGamer last = Given.Player("G9");
             LeaderboardReader reader = LeaderboardReader.Read(own, last, 4);
             Check.List("G7:93 G8:92 G9:91", Rows(reader));
-            Check.True(reader.TotalLeaderboardSize == 10 && reader.CanPageUp && !reader.CanPageDown);
+            Check.True(reader.TotalLeaderboardSize == 10 && reader.CanPageUp &&
+                !reader.CanPageDown);
             Check.Throws<InvalidOperationException>(reader.PageDown);
             IAsyncResult turn = reader.BeginPageUp(null, null);
             Check.Throws<InvalidOperationException>(reader.PageUp);
@@ -130,11 +151,14 @@ namespace Playlog.Tests
 
             var stranger = reader.Entries[1].Gamer;
             Check.True(stranger.GetProfile().GetGamerPicture().Length > 100);
-            Check.List("G1:99 G9:91", Rows(LeaderboardReader.Read(own, new[] { last, stranger }, last, 5)));
+            Check.List(
+                "G1:99 G9:91", Rows(LeaderboardReader.Read(own, new[] { last, stranger },
+                    last, 5)));
             Check.Throws<ArgumentOutOfRangeException>(() => LeaderboardReader.Read(own, -1, 5));
             Check.Throws<ArgumentOutOfRangeException>(() => LeaderboardReader.Read(own, 0, 0));
             Check.Throws<ArgumentNullException>(() => LeaderboardReader.Read(own, null, 5));
-            Check.Throws<ArgumentException>(() => LeaderboardReader.Read(new LeaderboardIdentity(), 0, 5));
+            Check.Throws<ArgumentException>(
+                () => LeaderboardReader.Read(new LeaderboardIdentity(), 0, 5));
             reader.Dispose();
             Check.Throws<ObjectDisposedException>(reader.PageDown);
             Given.CloseAndReplay();

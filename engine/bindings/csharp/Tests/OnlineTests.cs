@@ -19,7 +19,8 @@ namespace Playlog.Tests
         static SignedInGamer SignInAda(Server server)
         {
             Given.Dispatcher(server.Options());
-            return Given.Announced(Services.Client.BeginSignInAccount("ada", Server.Password).Wait());
+            return Given.Announced(
+                Services.Client.BeginSignInAccount("ada", Server.Password).Wait());
         }
 
         [Test]
@@ -48,7 +49,8 @@ namespace Playlog.Tests
                     rows.Select(it => $"{it.Gamer}:{it.Rating}:{it.Columns.Count}"));
                 Check.True(rows[0].Gamer == ada);
 
-                Check.True(XnaGamer.GetFromGamertag("bob").GetProfile().GetGamerPicture().Length > 0);
+                Check.True(
+                    XnaGamer.GetFromGamertag("bob").GetProfile().GetGamerPicture().Length > 0);
                 Check.Throws<ArgumentException>(() => XnaGamer.GetFromGamertag("Nobody"));
                 Check.True(!Given.Player("Local").IsSignedInToLive);
                 Given.CloseAndReplay();
@@ -86,14 +88,16 @@ namespace Playlog.Tests
                     Check.Throws<PlaylogException>(() => wrong.Wait()).Result);
                 Gamer ada = client.BeginSignInAccount("ada", Server.Password).Wait();
                 Gamer again = laptop.BeginSignInWithCode(ada.BeginMakeLinkCode().Wait()).Wait();
-                Check.List("Login LinkCode", ada.BeginGetAccount().Wait().SignIns.Select(it => it.Method));
+                Check.List(
+                    "Login LinkCode", ada.BeginGetAccount().Wait().SignIns.Select(it => it.Method));
                 Check.Equal(8, ada.BeginMakeRecoveryCodes(Server.Password).Wait().Count);
                 Check.Contains("\"Ada\"", again.BeginExportAccount().Wait());
 
                 Gamer bob = laptop.BeginSignInAccount("bob", Server.Password).Wait();
                 bob.BeginSendMessage(new[] { "Ada" }, "Grüße").Wait();
                 Check.Eventually(client.Update, () => ada.GetMessages().Count > 0);
-                Check.Equal("Bob: Grüße", $"{ada.GetMessages()[0].Sender}: {ada.GetMessages()[0].Text}");
+                Check.Equal(
+                    "Bob: Grüße", $"{ada.GetMessages()[0].Sender}: {ada.GetMessages()[0].Text}");
                 ada.BeginSetGamertag("Adele").Wait();
                 Check.Equal("Adele", ada.Gamertag);
             }

@@ -20,7 +20,8 @@ namespace Playlog.Tests
             // It ends with the test, however that does.
             process = Process.Start(Child.Native("setpriv", "--pdeathsig", "KILL",
                 Program("playlogd"), "--database", "server", "--port", "0", "--insecure-loopback"));
-            Match port = Regex.Match(process.StandardOutput.ReadLine(), @"(""port"":|^CNA.*:)(\d+)");
+            Match port =
+                Regex.Match(process.StandardOutput.ReadLine(), @"(""port"":|^CNA.*:)(\d+)");
             Configuration = new Configuration
             {
                 Endpoint = $"http://127.0.0.1:{port.Groups[2].Value}/cna/v1",

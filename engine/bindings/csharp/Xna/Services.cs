@@ -49,13 +49,13 @@ namespace Playlog.Xna
             Options.Flags |= OpenFlags.XnaPort | OpenFlags.PlayOnUnsaved | OpenFlags.LocalProfiles;
             var opened = new Client(Options, Errors.Translate);
             opened.Noticed += OnNotice;
-            opened.Closing += SignedInGamer.SubmitRatings;
+            opened.Closing += () => SignedInGamer.SubmitRatings(mayPostpone: false);
             client = opened;
         }
 
         internal static void Update()
         {
-            SignedInGamer.SubmitRatings();
+            SignedInGamer.SubmitRatings(mayPostpone: true);
             client.Update();
             if (IsOpen) AvatarDescription.RaiseChanges();
             if (IsOpen) Updated?.Invoke();
@@ -79,9 +79,8 @@ namespace Playlog.Xna
             if (notice.Kind == NoticeKind.Problem) Report(notice.Message);
             if (notice.Gamer == null) return;
             if (notice.Kind == NoticeKind.InviteAccepted) NetworkSession.OnInviteAccepted(notice);
-            if (notice.Kind == NoticeKind.SignedIn) SignedInGamer.Of(notice.Gamer.Id).OnSignedIn();
-            if (notice.Kind == NoticeKind.SignedOut)
-                SignedInGamer.Of(notice.Gamer.Id).OnSignedOut();
+            if (notice.Kind == NoticeKind.SignedIn) SignedInGamer.Of(notice.Gamer).OnSignedIn();
+            if (notice.Kind == NoticeKind.SignedOut) SignedInGamer.Of(notice.Gamer).OnSignedOut();
         }
     }
 }

@@ -46,9 +46,11 @@ namespace Microsoft.Xna.Framework.GamerServices
         public byte[] Description => bytes.ToArray();
         public bool IsValid => bytes.IsValid;
         public float Height => bytes.Height;
-        public AvatarBodyType BodyType => bytes.IsMale ? AvatarBodyType.Male : AvatarBodyType.Female;
+        public AvatarBodyType BodyType =>
+            bytes.IsMale ? AvatarBodyType.Male : AvatarBodyType.Female;
 
-        public static AvatarDescription CreateRandom() => CreateRandom((AvatarBodyType)(Roll() & 1));
+        public static AvatarDescription CreateRandom() =>
+            CreateRandom((AvatarBodyType)(Roll() & 1));
 
         public static AvatarDescription CreateRandom(AvatarBodyType bodyType)
         {

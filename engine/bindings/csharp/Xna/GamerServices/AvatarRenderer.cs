@@ -73,7 +73,8 @@ namespace Microsoft.Xna.Framework.GamerServices
     public class AvatarAnimation : IAvatarAnimation, IDisposable
     {
         static readonly ReadOnlyCollection<Matrix> rest =
-            Array.AsReadOnly(Enumerable.Repeat(Matrix.Identity, AvatarRenderer.BoneCount).ToArray());
+            Array.AsReadOnly(
+                Enumerable.Repeat(Matrix.Identity, AvatarRenderer.BoneCount).ToArray());
 
         public AvatarAnimation(AvatarAnimationPreset animationPreset)
         {

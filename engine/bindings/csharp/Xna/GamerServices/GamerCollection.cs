@@ -13,7 +13,8 @@ namespace Microsoft.Xna.Framework.GamerServices
 
         internal new List<T> Items => (List<T>)base.Items;
 
-        public new GamerCollectionEnumerator GetEnumerator() => new GamerCollectionEnumerator(Items);
+        public new GamerCollectionEnumerator GetEnumerator() =>
+            new GamerCollectionEnumerator(Items);
 
         /// <summary>It allocates nothing, and outlasts an update in the middle of a loop.</summary>
         public struct GamerCollectionEnumerator : IEnumerator<T>

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Threading;
 using Playlog.Xna;
 using GuidePage = Playlog.GuidePage;
 
@@ -8,10 +9,27 @@ namespace Microsoft.Xna.Framework.GamerServices
 {
     public static class Guide
     {
+        const int ReadsOfASpin = 100000;
+
+        [ThreadStatic] static int readsWhileVisible;
         static bool isSimulationOn;
         static bool hasUpdated;
 
-        public static bool IsVisible => Plain.IsVisible;
+        /// <summary>A game that spins on this gets modal frames, to close the Guide.</summary>
+        public static bool IsVisible
+        {
+            get
+            {
+                if (readsWhileVisible >= ReadsOfASpin)
+                {
+                    Plain.AwaitPlayer(false);
+                    Thread.Sleep(1);
+                }
+                bool isVisible = Plain.IsVisible;
+                readsWhileVisible = isVisible ? readsWhileVisible + 1 : 0;
+                return isVisible;
+            }
+        }
 
         /// <summary>True until the dispatcher's first update.</summary>
         public static bool IsTrialMode =>
@@ -33,7 +51,8 @@ namespace Microsoft.Xna.Framework.GamerServices
             }
             set
             {
-                if (value != NotificationPosition) Plain.ToastPosition = (Playlog.ToastPosition)value;
+                if (value != NotificationPosition)
+                    Plain.ToastPosition = (Playlog.ToastPosition)value;
             }
         }
 
@@ -137,6 +156,7 @@ namespace Microsoft.Xna.Framework.GamerServices
                 Services.Client.SimulateTrialMode(SimulateTrialMode);
             isSimulationOn = SimulateTrialMode;
             hasUpdated = true;
+            readsWhileVisible = 0;
         }
 
         internal static void OnUpdated()

@@ -104,7 +104,7 @@ namespace Microsoft.Xna.Framework.GamerServices
             LeaderboardIdentity board, Query query, AsyncCallback callback, object state)
         {
             // A game that rates and then reads expects its own row.
-            SignedInGamer.SubmitRatings();
+            SignedInGamer.SubmitRatings(mayPostpone: false);
             var ratings = Gamer.SignedInGamers.Select(gamer => gamer.LastRating).ToList();
             var read = new Lazy<Playlog.Operation<Playlog.Page>>(
                 () => Services.Client.BeginReadBoard(query));
@@ -133,7 +133,7 @@ namespace Microsoft.Xna.Framework.GamerServices
         LeaderboardEntry EntryOf(Playlog.Entry row)
         {
             Gamer gamer = row.Gamer != null
-                ? (Gamer)SignedInGamer.Of(row.Gamer.Id)
+                ? (Gamer)SignedInGamer.Of(row.Gamer)
                 : new OtherGamer(row.Gamertag, row.DisplayName);
             return new LeaderboardEntry(gamer, LeaderboardIdentity, row);
         }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Threading;
 
 namespace Microsoft.Xna.Framework.GamerServices
 {
@@ -46,9 +47,9 @@ namespace Microsoft.Xna.Framework.GamerServices
                 Add(new LeaderboardEntry(gamer, leaderboardId, gamer.ReadRow(leaderboardId)));
         }
 
-        internal void SubmitChanged()
+        internal void SubmitChanged(bool mayPostpone = false)
         {
-            foreach (LeaderboardEntry entry in entries) entry.SubmitIfChanged();
+            foreach (LeaderboardEntry entry in entries) entry.SubmitIfChanged(mayPostpone);
         }
 
         /// <summary>Has all entries start afresh.</summary>
@@ -79,6 +80,7 @@ namespace Microsoft.Xna.Framework.GamerServices
     {
         long rating;
         bool hasRating;
+        Thread rater;
         volatile bool hasNewRating;
 
         /// <summary>`row` is what the board holds, or null.</summary>
@@ -108,6 +110,7 @@ namespace Microsoft.Xna.Framework.GamerServices
                 lock (Columns)
                 {
                     rating = value;
+                    rater = Thread.CurrentThread;
                     hasRating = hasNewRating = true;
                 }
             }
@@ -115,13 +118,17 @@ namespace Microsoft.Xna.Framework.GamerServices
 
         internal LeaderboardIdentity Board { get; }
 
-        internal void SubmitIfChanged()
+        internal void SubmitIfChanged(bool mayPostpone)
         {
             if (!hasNewRating && !Columns.HasChanged) return;
             Playlog.Rating changed;
             bool isRepeat;
             lock (Columns)
             {
+                // Another thread may be just about to set the columns, so it gets a frame.
+                bool isTooSoon = rater != null && rater != Thread.CurrentThread;
+                rater = null;
+                if (mayPostpone && isTooSoon) return;
                 isRepeat = !hasNewRating;
                 hasNewRating = Columns.HasChanged = false;
                 if (!hasRating) return;

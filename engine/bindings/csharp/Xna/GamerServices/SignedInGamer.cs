@@ -97,21 +97,20 @@ namespace Microsoft.Xna.Framework.GamerServices
         }
 
         /// <summary>The one object of this sign-in.</summary>
-        internal static SignedInGamer Of(uint id)
+        internal static SignedInGamer Of(Playlog.Gamer plain)
         {
-            Playlog.Gamer plain = Services.Client.FindGamer(id);
-            if (plain == null) return null;
             var made = new SignedInGamer(plain);
             lock (all)
             {
-                if (!all.ContainsKey(id)) all.Add(id, made);
-                return all[id];
+                if (!all.ContainsKey(plain.Id)) all.Add(plain.Id, made);
+                return all[plain.Id];
             }
         }
 
-        internal static void SubmitRatings()
+        internal static void SubmitRatings(bool mayPostpone)
         {
-            foreach (SignedInGamer gamer in SignedInGamers) gamer.LeaderboardWriter.SubmitChanged();
+            foreach (SignedInGamer gamer in SignedInGamers)
+                gamer.LeaderboardWriter.SubmitChanged(mayPostpone);
         }
 
         internal void OnSignedIn()

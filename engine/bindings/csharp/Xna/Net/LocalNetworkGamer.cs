@@ -13,7 +13,7 @@ namespace Microsoft.Xna.Framework.Net
         internal LocalNetworkGamer(NetworkSession session, Member member, NetworkMachine machine)
             : base(session, member, machine)
         {
-            SignedInGamer = SignedInGamer.Of(member.Gamer.Id);
+            SignedInGamer = SignedInGamer.Of(member.Gamer);
         }
 
         public SignedInGamer SignedInGamer { get; }

@@ -75,7 +75,7 @@ namespace Microsoft.Xna.Framework.Net
         {
             client.Pump();
             traffic = null;
-            match = Matches.Current;
+            match = OpenMatch;
             for (int i = 0; i < match.Members.Count; i++)
                 FindMember(match.Members[i].Id)?.ShowReady(match.Members[i].IsReady);
             for (Notice notice; !IsDisposed && (notice = NextHeard()) != null;) Raise(notice);

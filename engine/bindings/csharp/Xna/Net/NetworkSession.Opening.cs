@@ -123,7 +123,7 @@ namespace Microsoft.Xna.Framework.Net
         internal static void OnInviteAccepted(Notice notice)
         {
             unheardInvitation = new InviteAcceptedEventArgs(
-                SignedInGamer.Of(notice.Gamer.Id), notice.IsCurrentMatch);
+                SignedInGamer.Of(notice.Gamer), notice.IsCurrentMatch);
             TellOfInvitation();
         }
 
@@ -154,9 +154,13 @@ namespace Microsoft.Xna.Framework.Net
         static MatchOptions Bring(MatchOptions options, IEnumerable<SignedInGamer> localGamers)
         {
             foreach (SignedInGamer gamer in Errors.NotNull(localGamers, nameof(localGamers)))
-                options.Gamers.Add(gamer?.Plain);
-            if (options.Gamers.Count > 0 && !options.Gamers.Contains(null)) return options;
-            throw new ArgumentException("The list is empty, or has a null.", nameof(localGamers));
+            {
+                if (gamer == null)
+                    throw new ArgumentException("The list has a null.", nameof(localGamers));
+                options.Gamers.Add(gamer.Plain);
+            }
+            if (options.Gamers.Count > 0) return options;
+            throw new ArgumentException("The list is empty.", nameof(localGamers));
         }
 
         static IAsyncResult BeginCreate(MatchOptions options, int maxGamers, int privateGamerSlots,
@@ -180,9 +184,8 @@ namespace Microsoft.Xna.Framework.Net
         static IAsyncResult BeginJoin(
             string name, string id, MatchOptions options, AsyncCallback callback, object state)
         {
-            Matches matches = Services.Client.Matches;
-            var join = matches.BeginJoin(
-                id, options, it => new NetworkSession(matches.Current.Kind));
+            var join = Services.Client.Matches.BeginJoin(
+                id, options, it => new NetworkSession(OpenMatch.Kind));
             return new AsyncCall<NetworkSession>(name, join, join.Wait, callback, state);
         }
 
@@ -196,7 +199,7 @@ namespace Microsoft.Xna.Framework.Net
             {
                 throw new NetworkSessionJoinException(error.Message, error.InnerException)
                 {
-                    JoinError = JoinErrorOf(error).Value,
+                    JoinError = JoinErrorOf(error).GetValueOrDefault(),
                 };
             }
         }

@@ -23,7 +23,7 @@ namespace Microsoft.Xna.Framework.Net
 
         NetworkSession(MatchKind kind)
         {
-            match = Matches.Current;
+            match = OpenMatch;
             SessionType = (NetworkSessionType)Array.IndexOf(kinds, kind);
             if (match.State == MatchState.Playing) SessionState = NetworkSessionState.Playing;
             SessionProperties = new NetworkSessionProperties(
@@ -86,6 +86,9 @@ namespace Microsoft.Xna.Framework.Net
         // A replay has each reading, so there is one an update, and only if the game asks.
         internal Traffic Traffic =>
             IsDisposed ? default(Traffic) : (traffic ?? (traffic = Matches.GetTraffic())).Value;
+
+        static MatchInfo OpenMatch =>
+            Services.Client.Matches.Current ?? throw new ObjectDisposedException("NetworkSession");
 
         MatchOptions Settings => requested ?? match.Options;
 
@@ -157,7 +160,7 @@ namespace Microsoft.Xna.Framework.Net
 
         // Whether the game believes in this state, which the match has left.
         bool IsAhead(NetworkSessionState state) =>
-            SessionState == state && (defersWrites || (int)Matches.Current.State != (int)state);
+            SessionState == state && (defersWrites || (int)OpenMatch.State != (int)state);
 
         void Change(Action<MatchOptions> change) => Ask(matches =>
         {
@@ -170,7 +173,7 @@ namespace Microsoft.Xna.Framework.Net
         void Simulate(TimeSpan latency, float loss) => Ask(matches =>
         {
             matches.SimulateNetwork(latency, loss);
-            match = matches.Current;
+            match = OpenMatch;
         });
     }
 }
