@@ -45,7 +45,7 @@ dotnet() {
         case $step in
         test)
             install mono-devel
-            csharp
+            csharp .
             .ci/dotnet/on-dotnet build/test
             ;;
         archives) package linux windows ;;

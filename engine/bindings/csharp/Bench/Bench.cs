@@ -37,6 +37,8 @@ static class Bench
             costs[round] = (meter() - before) / count;
             Services.Client.Flush();
             GamerServicesDispatcher.Update();
+            // A game that has run for a while allocates from pages that it has touched before.
+            GC.Collect(0);
         }
         // The median leaves out the rounds in which the runtime still compiles.
         Array.Sort(costs);
