@@ -1,5 +1,6 @@
 /* What changes for a port from XNA: its standard boards, and the switch in Porting.json. */
 #include "tests/guide/player.h"
+#include "tests/replay/tool.h"
 
 SANDBOXED_SUITE(porting);
 
@@ -133,6 +134,12 @@ Test(porting, anyone_has_a_profile)
         playlog_free(profile);
     }
     game_close(&game);
+}
+
+Test(porting, the_file_alone_is_a_title)
+{
+    game_write(PORTING_FILE, "{}");
+    assert_contains(tool_output("check", "title"), "4 boards");
 }
 
 Test(porting, a_faulty_file_is_refused_with_its_cause)

@@ -114,6 +114,7 @@ static playlog_result read_title(const char *directory, struct title_files *file
 {
     static const char *const names[] = {"Achievements.json", "Leaderboards.json", "Guide.json"};
     TRY(title_read(directory, files, error));
+    if (files->is_xna_port) return PLAYLOG_OK;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         struct path path;
         TRY(path_format(&path, error, "%s/GamerServices/%s", directory, names[i]));
