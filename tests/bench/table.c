@@ -231,6 +231,7 @@ const struct benchmark benchmarks[] = {
 #ifdef HAS_CLUSTER
     /* A cluster on PostgreSQL */
     ROW("cluster-mix",      NS, WITHIN(1 / 0.7, "an embedded store"), cluster_mix, MANY, REQUESTS),
+    ROW("cluster-read",     NS, WITHIN(1.2, "the writer"), follower_read, MANY, REQUESTS),
     ROW("cluster-new-node", MS, UNDER(10000), new_node, MILLION, REQUESTS),
 #endif
 

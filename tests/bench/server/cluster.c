@@ -10,6 +10,7 @@
 #include "tests/cluster/support/database.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 #define FIRST_NODE "first-node"
 #define NEW_NODE "new-node"
@@ -54,6 +55,45 @@ void measure_cluster_mix(struct trial *trial)
     playlogd_stop(embedded);
     playlogd_stop(node);
     database_close(&database);
+    directory_remove_tree(FIRST_NODE);
+    free(players.signed_in);
+}
+
+static double processor_ns(struct running node)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(node.process, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        die("cannot read a node's processor time");
+    return (double)(used.tv_sec * SECOND_NS + used.tv_nsec);
+}
+
+/* Both nodes count, as the writer confirms a position for each batch of a follower's reads. */
+static double cost_of_read(struct players *players, const struct running nodes[2], size_t asked)
+{
+    struct load load = players_paging(players, nodes[asked].port);
+    double before = processor_ns(nodes[0]) + processor_ns(nodes[1]);
+    load_run(&load);
+    return (processor_ns(nodes[0]) + processor_ns(nodes[1]) - before) / load.count;
+}
+
+void measure_follower_read(struct trial *trial)
+{
+    struct players players = players_enter(&trial->work);
+    struct test_database database;
+    struct running nodes[2] = {found_cluster(&database)};
+    nodes[1] = playlogd_start_node(NEW_NODE, database.conninfo);
+    /* The first read ranks the board. */
+    cost_of_read(&players, nodes, 0);
+    cost_of_read(&players, nodes, 1);
+    while (trial_wants_sample(trial)) {
+        double ours = cost_of_read(&players, nodes, 1);
+        trial_record(trial, ours, cost_of_read(&players, nodes, 0));
+    }
+    playlogd_stop(nodes[1]);
+    playlogd_stop(nodes[0]);
+    database_close(&database);
+    directory_remove_tree(NEW_NODE);
     directory_remove_tree(FIRST_NODE);
     free(players.signed_in);
 }

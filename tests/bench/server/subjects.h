@@ -10,7 +10,8 @@ measurement measure_score_memory; /* It is what a begin and its commit keep for 
 
 /* These run with an idle event channel for every 20 gamers. */
 measurement measure_channel_memory;
-measurement measure_cluster_mix; /* Its baseline is the mix on an embedded store. */
+measurement measure_cluster_mix;   /* Its baseline is the mix on an embedded store. */
+measurement measure_follower_read; /* It is processor time, and so is its baseline on the writer. */
 measurement measure_new_node;
 measurement measure_mix_with_channels; /* Its baseline is the mix without them. */
 
