@@ -107,15 +107,19 @@ static playlog_result listen_for_tools(struct node_links *links, const char *sto
     return fail_system(error, failure, "listen on", path);
 }
 
+static bool is_writer_unreachable(const struct node_links *links, const struct node_status *status)
+{
+    return status->has_database && status->writer[0] &&
+           strcmp(status->writer, links->address) != 0 && !peers_can_reach(links, status->writer);
+}
+
 static void report_unreachable_writer(struct node_links *links, const struct node_status *status)
 {
-    const struct request_router *router = &links->router;
-    if (router->epoch != 0) links->has_reported_writer = false;
-    if (router->epoch != 0 || links->has_reported_writer || !status->has_database ||
-        !status->writer[0] || strcmp(status->writer, links->address) == 0 ||
-        clock_steady_ns() - router->lost_ns < UNREACHABLE_NS)
-        return;
-    links->has_reported_writer = true;
+    struct unreachable_writer *it = &links->unreachable;
+    if (!is_writer_unreachable(links, status) || it->epoch != status->epoch)
+        *it = (struct unreachable_writer){status->epoch, .since_ns = clock_steady_ns()};
+    if (it->is_reported || clock_steady_ns() - it->since_ns < UNREACHABLE_NS) return;
+    it->is_reported = true;
     playlog_error problem;
     error_format(&problem, PLAYLOG_NOT_AVAILABLE,
                  "the writer does not answer at %s; start each node with a --node-address at which "
@@ -152,7 +156,7 @@ playlog_result links_start(struct node_links *links, struct node *node, const ch
     if (!links->tls || !links->timer || event_add(links->timer, &period) != 0)
         return fail_no_memory(error);
     links->node = node;
-    links->router.lost_ns = clock_steady_ns();
+    links->router.lost_ns = links->unreachable.since_ns = clock_steady_ns();
     node_watch(node, (struct node_watcher){http_server_wake, links->server});
     router_find_writer(links);
     return listen_for_tools(links, store, error);

@@ -10,6 +10,7 @@
 
 static void take_status(struct node_peer *peer, struct reader *fields)
 {
+    peer->has_answered = true;
     peer->epoch = get_varint(fields);
     for (uint64_t count = get_bounded(fields, fields->left); count > 0; count--)
         peers_add(peer->links, get_span(fields));
@@ -50,6 +51,7 @@ static bool receive(void *owner, enum message_type type, struct reader *fields)
 static void closed(void *owner)
 {
     struct node_peer *peer = owner;
+    peer->has_answered = false;
     peer->epoch = 0;
     machines_clear(peer);
     router_find_writer(peer->links);
@@ -69,12 +71,24 @@ static void dial(struct node_peer *peer)
     link_send(&peer->link, hello);
 }
 
-void peers_add(struct node_links *links, struct span address)
+static struct node_peer *find_peer(const struct node_links *links, struct span address)
 {
-    if (address.size == 0 || span_equal(address, span_of(links->address))) return;
     struct node_peer *peer = LIST_FIRST(&links->peers);
     while (peer && !span_equal(address, span_of(peer->address)))
         peer = LIST_NEXT(peer, siblings);
+    return peer;
+}
+
+bool peers_can_reach(const struct node_links *links, const char *address)
+{
+    const struct node_peer *peer = find_peer(links, span_of(address));
+    return peer && peer->has_answered;
+}
+
+void peers_add(struct node_links *links, struct span address)
+{
+    if (address.size == 0 || span_equal(address, span_of(links->address))) return;
+    struct node_peer *peer = find_peer(links, address);
     if (!peer) {
         peer = malloc(sizeof *peer);
         if (!peer) return;

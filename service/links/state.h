@@ -19,8 +19,9 @@ struct node_peer {
     struct node_link link;
     int64_t named_ns; /* The lease or another node last named it then. */
     int64_t dialled_ns;
-    uint64_t epoch; /* It says that it is the writer of this epoch, unless that is 0. */
-    void *machines; /* This is a tree of the relay_address of each machine on its relay. */
+    bool has_answered; /* It has done so on the present link. */
+    uint64_t epoch;    /* It says that it is the writer of this epoch, unless that is 0. */
+    void *machines;    /* This is a tree of the relay_address of each machine on its relay. */
 };
 
 struct node_guest {
@@ -67,7 +68,11 @@ struct node_links {
     struct path socket_path;
     struct event *timer;
     int64_t pinged_ns;
-    bool has_reported_writer; /* The operator has been told that it cannot be reached. */
+    struct unreachable_writer {
+        uint64_t epoch;
+        int64_t since_ns;
+        bool is_reported;
+    } unreachable;
 
     LIST_HEAD(node_peer_list, node_peer) peers;
     LIST_HEAD(node_guest_list, node_guest) guests;
@@ -90,6 +95,9 @@ static inline struct buffer *links_begin(struct node_links *links, enum message_
 
 /* Keeps a link to the node at this address for a while, and for as long as that link lasts. */
 void peers_add(struct node_links *links, struct span address);
+
+/* Returns whether the node at this address answers. */
+bool peers_can_reach(const struct node_links *links, const char *address);
 
 /* Dials again, pings if asked to, and drops the links that are silent and the nodes that are gone.
  */
