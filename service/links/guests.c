@@ -154,7 +154,8 @@ static void add_guest(struct node_links *links, int socket, bool is_tool)
         close(socket);
         return;
     }
-    *guest = (struct node_guest){links, .link = {receive, closed, guest}, .is_tool = is_tool};
+    *guest =
+        (struct node_guest){links, .link = {receive, closed, .owner = guest}, .is_tool = is_tool};
     if (link_accept(&guest->link, links->server->loop, socket, is_tool ? NULL : links->tls))
         LIST_INSERT_HEAD(&links->guests, guest, siblings);
     else
@@ -174,9 +175,9 @@ void guests_accept_node(void *context, int socket)
     add_guest(links, socket, false);
 }
 
-void guests_accept_tool(void *links, int socket)
+void guests_accept_tool(void *context, int socket)
 {
-    add_guest(links, socket, true);
+    add_guest(context, socket, true);
 }
 
 void guests_check(struct node_links *links)

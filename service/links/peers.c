@@ -92,7 +92,7 @@ void peers_add(struct node_links *links, struct span address)
     if (!peer) {
         peer = malloc(sizeof *peer);
         if (!peer) return;
-        *peer = (struct node_peer){links, .link = {receive, closed, peer}};
+        *peer = (struct node_peer){links, .link = {receive, closed, .owner = peer}};
         copy_if_it_fits(peer->address, sizeof peer->address, address);
         LIST_INSERT_HEAD(&links->peers, peer, siblings);
     }

@@ -106,9 +106,9 @@ void peers_free(struct node_links *links);
 
 /* guests.c */
 
-/* These take a socket that a node, or a tool, has connected. `links` is a struct node_links. */
-void guests_accept_node(void *links, int socket);
-void guests_accept_tool(void *links, int socket);
+/* These take a socket that a node, or a tool, has connected. The context is the links. */
+void guests_accept_node(void *context, int socket);
+void guests_accept_tool(void *context, int socket);
 
 /* Sends the message that has been built to each guest that is a node. */
 void guests_broadcast(struct node_links *links);
