@@ -27,7 +27,7 @@ await() {
 
 # The nodes stop first, so that the writer can still give up its lease.
 stop_cluster() {
-    trap '' INT TERM
+    trap '' HUP INT TERM
     if ((${#node_processes[@]})); then
         kill "${node_processes[@]}" 2>/dev/null || true
         wait "${node_processes[@]}" 2>/dev/null || true
@@ -73,7 +73,7 @@ cluster() {
 
     node_processes=() database_processes=() database_folder=$(mktemp -d)
     trap stop_cluster EXIT
-    trap 'exit 0' INT TERM
+    trap 'exit 0' HUP INT TERM
     .ci/cluster/postgres create "$database_folder" primary
     (umask 077 && echo "*:*:*:*:$(<"$database_folder/password")" >"$home/pgpass")
     start_database primary 17861
@@ -85,5 +85,5 @@ cluster() {
     introduce_example "$home" 17841
     printf '\nAny node will do, and the tools take any store in %s.\n' "$home"
     printf 'Kill the writer to see another take over. Ctrl-C stops them all.\n\n'
-    wait "${node_processes[@]}" || true
+    wait "${node_processes[@]}" 2>/dev/null || true
 }

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -220,15 +221,35 @@ static void read_password(struct test_database *database)
     buffer_free(&text);
 }
 
+static bool can_anyone_enter(struct path folder)
+{
+    struct stat status;
+    do {
+        if (stat(folder.text, &status) != 0 || !(status.st_mode & S_IXOTH)) return false;
+    } while (path_go_up(&folder));
+    return true;
+}
+
+/* For root the servers run as another user, who must be able to reach their folder. */
+static void create_folder(struct path *folder)
+{
+    playlog_error error;
+    require(system_start(&error) == PLAYLOG_OK &&
+                directory_create_scratch(folder, &error) == PLAYLOG_OK,
+            "make a folder", error.message);
+    struct path parent = *folder;
+    if (geteuid() != 0 || (path_go_up(&parent) && can_anyone_enter(parent))) return;
+    directory_remove_tree(folder->text);
+    *folder = (struct path){"/var/tmp/playlog-XXXXXX"};
+    require(mkdtemp(folder->text), "make a folder", folder->text);
+}
+
 static void start_primary(struct test_database *database)
 {
     *database = (struct test_database){.servers = {{"a", FIRST_PORT, 0}, {"b", FIRST_PORT + 1, 0}},
                                        .primary = &database->servers[0],
                                        .standby = &database->servers[1]};
-    playlog_error error;
-    require(system_start(&error) == PLAYLOG_OK &&
-                directory_create_scratch(&database->folder, &error) == PLAYLOG_OK,
-            "make a folder", error.message);
+    create_folder(&database->folder);
     uint8_t octets[3];
     random_bytes(octets, sizeof octets);
     (void)snprintf(database->host, sizeof database->host, "127.%u.%u.%u", 1U + octets[0] % 250U,
