@@ -70,8 +70,8 @@ void change_delete_note(struct log_change *change, uint64_t number);
 /* Has the upstream store the transaction's change, if it has one, and gives it the next version. */
 playlog_result change_send(struct transaction *transaction);
 
-/* These are the two halves of log_apply's transaction. */
-playlog_result change_make_room(struct transaction *transaction, void *change);
-playlog_result change_write(struct transaction *transaction, void *change);
+/* These are the two halves of log_apply's transaction. Their context is the change. */
+playlog_result change_make_room(struct transaction *transaction, void *context);
+playlog_result change_write(struct transaction *transaction, void *context);
 
 #endif

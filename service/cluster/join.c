@@ -28,7 +28,7 @@ enum {
     "CREATE INDEX ON playlog_records (version)"
 
 static const struct statement read_server = {
-    .text = "SELECT current_setting('server_version_num')::int, current_setting('fsync')::boolean,"
+    .text = "SELECT current_setting('server_version_num')::int,"
             " current_setting('synchronous_standby_names') <> '',"
             " to_regclass('playlog_lease') IS NOT NULL"};
 
@@ -46,7 +46,6 @@ static const struct statement insert_lease = {
 
 struct database {
     uint64_t version;
-    bool syncs;
     bool has_standby;
     bool has_tables;
 };
@@ -54,8 +53,8 @@ struct database {
 static playlog_result take_server_row(void *database, const PGresult *row, playlog_error *error)
 {
     (void)error;
-    *(struct database *)database = (struct database){column_number(row, 0), column_number(row, 1),
-                                                     column_number(row, 2), column_number(row, 3)};
+    *(struct database *)database =
+        (struct database){column_number(row, 0), column_number(row, 1), column_number(row, 2)};
     return PLAYLOG_OK;
 }
 
@@ -64,11 +63,8 @@ static playlog_result inspect_database(struct cluster *cluster, struct database 
 {
     TRY(postgres_run(&cluster->keeping, &read_server, NULL,
                      (struct row_reader){take_server_row, database}, error));
-    if (database->version < OLDEST_POSTGRES)
-        return fail(error, PLAYLOG_STORAGE, "a cluster needs PostgreSQL 12 or later");
-    if (database->syncs) return PLAYLOG_OK;
-    return fail(error, PLAYLOG_STORAGE,
-                "PostgreSQL runs with fsync off, so a power cut would lose commits; turn it on");
+    if (database->version >= OLDEST_POSTGRES) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_STORAGE, "a cluster needs PostgreSQL 12 or later");
 }
 
 static playlog_result upload_records(void *context, struct span records, playlog_error *error)

@@ -18,6 +18,8 @@ enum {
  * of a node that is frozen or cut off. The plans must not depend on statistics, which lag behind.
  */
 #define SESSION_SETTINGS                                                                       \
+    "DO $$ BEGIN IF NOT current_setting('fsync')::boolean THEN"                                \
+    "  RAISE 'fsync is off, so a power cut would lose commits; turn it on'; END IF; END $$;"   \
     "SELECT set_config('synchronous_commit', 'on', false)"                                     \
     "  WHERE current_setting('synchronous_commit') NOT IN ('on', 'remote_apply');"             \
     "SET client_min_messages = warning; SET default_transaction_isolation = 'read committed';" \

@@ -68,16 +68,16 @@ void record_arrays_free(struct record_arrays *arrays);
 /* Decodes the lease's `head`. Errors: PLAYLOG_DAMAGED, PLAYLOG_NEWER_FORMAT. */
 playlog_result head_of_column(struct span bytes, struct log_head *head, playlog_error *error);
 
-/* Fills a new copy. It is a log_filler. */
-playlog_result records_download(struct log *log, void *cluster, playlog_error *error);
+/* Fills a new copy. It is a log_filler, whose context is the cluster. */
+playlog_result records_download(struct log *log, void *context, playlog_error *error);
 
 /* Brings the copy up to date. Errors: as log_apply and postgres_run. */
 playlog_result records_fetch(struct cluster *cluster, playlog_error *error);
 
 /* append.c */
 
-/* This is the copy's upstream. */
-playlog_result cluster_append(void *cluster, const struct log_change *change, playlog_error *error);
+/* This is the copy's upstream. Its context is the cluster. */
+playlog_result cluster_append(void *context, const struct log_change *change, playlog_error *error);
 
 /* lease.c */
 
@@ -99,6 +99,6 @@ playlog_result records_rewrite(struct cluster *cluster, const struct log_head *h
 /* scrub.c */
 
 /* Takes erased text out of the copy's files and the database's, until the cluster is closed. */
-void *run_scrubber(void *cluster);
+void *run_scrubber(void *context);
 
 #endif

@@ -19,13 +19,13 @@ struct executor {
     struct log *log;
     struct rule_limits limits;
     struct state state;
-    bool is_stale; /* The state is not the fold of the log, and must be loaded. */
+    bool is_on_copy;    /* Unless it is the node's own, it writes in turns (turn.h). */
+    bool is_in_cluster; /* Then its clock stays at or after that of the writer before it. */
+    bool is_stale;      /* The state is not the fold of the log, and must be loaded. */
     /* A failed commit's rows are undone, and a thread loads a state without its `unsaved` events.
      */
     bool is_provisional;
     struct encoder unsaved;
-    bool is_on_copy; /* Unless it is the node's own, it writes in turns (turn.h). */
-    int64_t longest_turn_ns;
     bool prefers_index;
     struct state_index *index; /* If it is set, the state is on it, and has no boards or stats. */
     uint64_t scrubs;           /* The log had so many before a whole state was loaded. */
@@ -33,10 +33,10 @@ struct executor {
     struct refolder refolder;
     /* A server sets this, and then serves on while a thread refolds. Others refold at once. */
     struct problem_reporter refold_reporter;
-    bool is_in_cluster; /* Then its clock stays at or after that of the writer before it. */
     struct commit_overlap overlap;
     struct appender appender;
     uint64_t written; /* Its session has written this many events. */
+    int64_t longest_turn_ns;
     struct write_batch write_batch;
     struct batch earlier_commits; /* They were last read to find a reply. */
     struct logins logins;

@@ -109,9 +109,9 @@ struct server_request {
     } heartbeat;
 
     /* Only the dispatcher uses these. */
-    bool is_parsed;
     struct request_envelope envelope;
     enum wire_code envelope_fault;
+    bool is_parsed;
     bool has_passed_throttle;
     bool needs_reload;   /* It would read what a failed commit has left in the state. */
     int64_t deadline_ns; /* A follower waits until then for its copy to reach `position`. */

@@ -214,6 +214,11 @@ Test(cluster_log, a_store_that_is_no_copy_of_the_databases_log_is_refused)
     expect_refused_start(&nodes[0], "and this database has none", elsewhere);
     node_start(&nodes[3], elsewhere);
     expect_refused_start(&nodes[0], "is of another cluster", elsewhere);
+
+    ask("ALTER SYSTEM SET fsync = off");
+    ask("SELECT pg_reload_conf()");
+    await_that(strcmp(ask("SHOW fsync"), "off") == 0);
+    expect_refused_start(&nodes[2], "fsync is off", NULL);
 }
 
 Test(cluster_log, no_message_shows_a_password)

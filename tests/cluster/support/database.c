@@ -12,8 +12,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define SCRIPT SOURCE_ROOT "/.ci/cluster/postgres"
-#define SCRIPT_WORDS(...) ((const char *const[]){SCRIPT, __VA_ARGS__, NULL})
+static const char script[] = SOURCE_ROOT "/.ci/cluster/postgres";
+
+#define SCRIPT_WORDS(...) ((const char *const[]){script, __VA_ARGS__, NULL})
 #define PATIENCE_NS (300 * SECOND_NS)
 #define POLL_NS (10 * MILLISECOND_NS)
 
@@ -34,7 +35,7 @@ static pid_t spawn_script(const char *const *words)
     require(process >= 0, "start", "fork has failed");
     if (process > 0) return process;
     dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-    execv(SCRIPT, (char *const *)words);
+    execv(script, (char *const *)words);
     _exit(127);
 }
 
