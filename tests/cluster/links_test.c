@@ -46,9 +46,10 @@ Test(cluster_links, only_the_secret_in_the_database_opens_a_link)
     expect_start_refused(WORDS("--node-address", "127.0.0.1:70000"), "--node-address takes");
     expect_start_refused(WORDS("--node-address", "127.0.0.1", "--node-listen", "here"),
                          "--node-listen takes");
-    tool_output("backup", "-o", DATABASE "-replaced-1", "--store", DATABASE);
+    const char *replaced = DATABASE "-replaced-1";
+    tool_output("backup", "-o", replaced, "--store", DATABASE);
     expect_start_refused(NULL, "could not erase players from the old store");
-    directory_remove_tree(DATABASE "-replaced-1");
+    directory_remove_tree(replaced);
 
     start_nodes(1, NULL);
     const char *port = database_ask(&database, database.primary,
