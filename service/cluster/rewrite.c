@@ -25,6 +25,14 @@ enum {
     " WHERE relname LIKE 'playlog\\_rewrite\\_%' AND relkind = 'r' AND pg_table_is_visible(oid)" \
     " LOOP EXECUTE 'DROP TABLE ' || leftover; END LOOP; END $$"
 
+/* A role that makes backups must still be able to read the table. The %s is the new one's name. */
+#define COPY_GRANTS                                                               \
+    "DO $$ DECLARE it record; BEGIN FOR it IN SELECT granted.* FROM pg_class,"    \
+    " aclexplode(relacl) AS granted WHERE oid = 'playlog_records'::regclass"      \
+    " LOOP EXECUTE 'GRANT ' || it.privilege_type || ' ON %s TO '"                 \
+    " || CASE it.grantee WHEN 0 THEN 'PUBLIC' ELSE it.grantee::regrole::text END" \
+    " || CASE WHEN it.is_grantable THEN ' WITH GRANT OPTION' ELSE '' END; END LOOP; END $$;"
+
 /* The table's name is random, so that no other node's rewrite can put it in place unfinished. */
 struct rewrite {
     struct cluster *cluster;
@@ -94,10 +102,11 @@ static playlog_result swap(struct rewrite *job, uint64_t erasures)
 {
     char sql[SQL_SIZE];
     (void)snprintf(sql, sizeof sql,
+                   COPY_GRANTS
                    "DROP TABLE playlog_records; ALTER TABLE %s RENAME TO playlog_records;"
                    "SET LOCAL lock_timeout = '2s';"
                    "UPDATE playlog_lease SET rewritten = greatest(rewritten, %" PRIu64 ")",
-                   job->table, erasures);
+                   job->table, job->table, erasures);
     for (int tries = 1;; tries++) {
         TRY(catch_up(job, "", ""));
         TRY(catch_up(job, "", ""));

@@ -142,6 +142,7 @@ Test(cluster_log, an_erasure_reaches_every_copy_and_the_databases_files)
         cr_assert(file_holding(nodes[2].store, *trace) && tables_hold(database.primary, *trace));
 
     /* The database's table is rewritten, and must keep what is written and packed meanwhile. */
+    ask("CREATE ROLE dumper; GRANT SELECT ON playlog_records TO dumper");
     database_block_rewrites(&database);
     ok(&quill, "playlog.deleteAccount", "{'password':'%s'}", quill.password);
     database_await_blocked(&database);
@@ -151,6 +152,7 @@ Test(cluster_log, an_erasure_reaches_every_copy_and_the_databases_files)
     signed_in(&bob, GAME);
     database_unblock(&database);
     await_that(*ask("SELECT 1 FROM playlog_lease WHERE rewritten > 0"));
+    expect_text(ask("SELECT has_table_privilege('dumper', 'playlog_records', 'SELECT')"), "t");
 
     /* The next writer finishes. One node has followed, one was away, and one is new. */
     node_stop(&nodes[0]);
