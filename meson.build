@@ -8,6 +8,7 @@ compiler = meson.get_compiler('c')
 
 # Code for one system sits in folders of this name.
 is_windows = host_machine.system() == 'windows'
+is_web = host_machine.system() == 'emscripten' # It has posix/, but for what is in browser/.
 system_folder = is_windows ? 'windows' : 'posix'
 system_arguments = {
   'posix': ['-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-D_FILE_OFFSET_BITS=64'],
@@ -38,7 +39,7 @@ if is_windows
 endif
 
 # From 0.9.90 on, LMDB has the file format of its 1.0 line. See io/lmdb/layout.h.
-lmdb = dependency('lmdb', version: ['>=0.9.19', '<0.9.90'])
+lmdb = is_web ? [] : dependency('lmdb', version: ['>=0.9.19', '<0.9.90'])
 sodium = dependency('libsodium')
 libraries = [
   lmdb,
@@ -47,7 +48,7 @@ libraries = [
   sodium,
   compiler.find_library('utf8proc', has_headers: 'utf8proc.h'),
 ]
-if not is_windows
+if not is_windows and not is_web
   libraries += dependency('threads')
 endif
 
@@ -58,6 +59,7 @@ includes = [include_directories('.'), public_includes]
 pure_sources = []
 impure_sources = []
 tool_sources = [] # Only the tools call these, so no game links them.
+web_libraries = [] # These files define, in JavaScript, functions that the C code calls.
 loads_libraries = false # Whether any is loaded at run time.
 subdir('events')
 subdir('projections')
@@ -68,6 +70,16 @@ if loads_libraries
   libraries += compiler.find_library('dl', required: false)
   impure_sources += files('io/system/posix/library.c')
 endif
+
+# Asyncify lets a call that blocks return to the browser meanwhile.
+web_settings = [
+  '-sASYNCIFY', '-sASYNCIFY_IMPORTS=journal_await,browser_pause', '-sASYNCIFY_STACK_SIZE=65536',
+  '-sALLOW_MEMORY_GROWTH',
+]
+web_link_arguments = is_web ? web_settings : []
+foreach file : web_libraries
+  web_link_arguments += '--js-library=' + meson.project_source_root() / file
+endforeach
 
 pure = static_library('pure', pure_sources,
   include_directories: includes, dependencies: sodium, gnu_symbol_visibility: 'hidden')
@@ -80,9 +92,13 @@ program = static_library('program', program_sources, tool_sources,
 # pointers, and relocating them would be a third of each start.
 internals = declare_dependency(
   link_with: [program, impure, pure], include_directories: includes, dependencies: libraries,
-  link_args: get_option('b_sanitize') == 'address,undefined' ? ['-no-pie'] : [])
+  link_args: get_option('b_sanitize') == 'address,undefined' ? ['-no-pie'] : web_link_arguments)
 
 subdir('engine/library')
+if is_web
+  subdir_done()
+endif
+
 subdir('guide/adapters')
 has_example_game = sdl2.found() and has_renderer and not meson.is_subproject()
 if has_example_game

@@ -10,6 +10,8 @@ subdir('lan')
 subdir('online')
 subdir('cna')
 subdir('corrections')
-subdir('recovery')
+if not is_web
+  subdir('recovery')
+endif
 subdir('text')
 subdir('audit')

@@ -1,4 +1,5 @@
 impure_sources += files(
+  'background.c',
   'compress.c',
   'digest.c',
   'error.c',
@@ -8,7 +9,9 @@ impure_sources += files(
 subdir('files')
 subdir('json')
 subdir('lan')
-subdir('lmdb')
+if not is_web
+  subdir('lmdb')
+endif
 subdir('log')
 subdir('net')
 subdir('picture')

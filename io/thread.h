@@ -16,7 +16,7 @@ playlog_result thread_start(struct thread *thread, void *(*run)(void *), void *a
                             playlog_error *error);
 void thread_join(struct thread *thread);
 
-/* Pauses the calling thread for less than a second. A signal may cut that short. */
+/* Pauses the calling thread for at most two seconds. A signal may cut that short. */
 void thread_pause(long nanoseconds);
 
 struct mutex {

@@ -13,6 +13,7 @@
 #include "io/log/memory.h"
 #include "io/simulation/link.h"
 #include "io/system.h"
+#include "io/system/browser.h"
 
 #include <stdlib.h>
 
@@ -64,9 +65,13 @@ static playlog_result read_configuration(playlog_client *client, struct opening 
     playlog_error *error = &client->error;
     struct configuration *configuration = &opening->configuration;
     TRY(load_configuration(client, opening));
-    const char *fuzzer = variable_get(&opening->options, FUZZ_VARIABLE);
+    const char *fuzzer = SYSTEM_IS_BROWSER ? NULL : variable_get(&opening->options, FUZZ_VARIABLE);
     if (fuzzer) TRY(fuzzed_open(client, fuzzer, configuration, &opening->transport));
     if (configuration->endpoint[0] == '\0') return PLAYLOG_OK;
+    if (SYSTEM_IS_BROWSER)
+        return fail(error, PLAYLOG_BROWSER_SERVICE_TRANSPORT_UNAVAILABLE,
+                    "an endpoint is configured, but a browser has only local profiles; clear the "
+                    "endpoint to play offline");
     struct span version = span_of(opening->options.game_version);
     if (!configuration->title_version[0] &&
         title_version_parse(version, &(struct title_version){0}))

@@ -3,8 +3,8 @@
 
 #include "engine/replay/excerpt.h"
 #include "engine/replay/report.h"
+#include "io/background.h"
 #include "io/log/files/reports.h"
-#include "io/simulation/simulation.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -97,12 +97,12 @@ static void start_job(playlog_client *client, struct report_job *job, const stru
     job->call = session->sequence;
     job->state = PLAYLOG_REPORT_FAILED;
     client->live.report = job;
-    if (simulation_is_on())
-        run_job(job); /* A thread would end in a different update each time. */
-    else if (client->info.is_saving)
+    if (!client->info.is_saving)
+        error_format(&job->error, PLAYLOG_NOT_AVAILABLE, "this session has no store");
+    else if (background_has_threads())
         job->has_thread = thread_start(&job->thread, run_job, job, &job->error) == PLAYLOG_OK;
     else
-        error_format(&job->error, PLAYLOG_NOT_AVAILABLE, "this session has no store");
+        run_job(job);
     if (!job->has_thread) job->is_done = true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/corrections/forget.h"
 #include "engine/corrections/merge.h"
+#include "io/background.h"
 #include "io/files/roster.h"
 #include "io/log/changes.h"
 #include "io/log/read.h"
@@ -128,6 +129,11 @@ playlog_result joiner_poll(struct joiner *joiner, const struct roster *roster, p
     joiner->is_due = false;
     joiner->roster = *roster;
     atomic_store(&joiner->is_done, false);
+    if (!background_has_threads()) {
+        join_all(joiner);
+        *error = joiner->error;
+        return error->result;
+    }
     TRY(thread_start(&joiner->thread, join_all, joiner, error));
     joiner->has_thread = true;
     return PLAYLOG_OK;

@@ -1,5 +1,7 @@
 #include "engine/history/maintenance.h"
 
+#include "io/background.h"
+
 enum {
     ROUND_EVENTS = 1 << 18,
     /* A snapshot here costs a second fold beside the game's, and only bounds a crash's cost. */
@@ -48,6 +50,7 @@ void maintenance_consider(struct maintenance *maintenance, uint64_t position)
 
     playlog_error error;
     maintenance->due_at = position + maintenance->round_events;
+    if (!background_has_threads()) return; /* A round would hold up the game, and can wait. */
     atomic_store(&maintenance->is_done, false);
     maintenance->has_thread =
         thread_start(&maintenance->thread, run, maintenance, &error) == PLAYLOG_OK;

@@ -1,5 +1,7 @@
 #include "engine/history/refolder.h"
 
+#include "io/background.h"
+
 enum {
     /* So many events fold in well under a millisecond. */
     SHORT_LAG_EVENTS = 1024
@@ -57,6 +59,10 @@ static void start(struct refolder *refolder, enum refold_step step, uint64_t thr
     refolder->through = through;
     refolder->lag = step == REFOLD_LOAD ? UINT64_MAX : through - refolder->state.position;
     atomic_store(&refolder->is_done, false);
+    if (!background_has_threads()) {
+        run(refolder);
+        return;
+    }
     playlog_error error;
     refolder->has_thread = thread_start(&refolder->thread, run, refolder, &error) == PLAYLOG_OK;
     if (refolder->has_thread) return;

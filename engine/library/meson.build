@@ -1,5 +1,20 @@
 # The libraries that a game links, and the files by which its build finds them.
 
+library_description = 'Sign-in, achievements and leaderboards for games, on a log that replays'
+
+foreach folder : ['events', 'engine']
+  install_subdir(meson.project_source_root() / folder / 'include' / 'playlog',
+    install_dir: get_option('includedir'), install_tag: 'devel')
+endforeach
+
+documentation_directory = get_option('datadir') / 'doc' / 'playlog'
+install_data(meson.project_source_root() / 'LICENSE', install_dir: documentation_directory)
+
+if is_web
+  subdir('browser')
+  subdir_done()
+endif
+
 # The adapter's libraries are made with these too.
 symbol_map = meson.current_source_dir() / 'playlog.map'
 is_elf = host_machine.system() != 'windows'
@@ -49,19 +64,12 @@ foreach kind : library_kinds
     static: kind == 'static')
 endforeach
 
-foreach folder : ['events', 'engine']
-  install_subdir(meson.project_source_root() / folder / 'include' / 'playlog',
-    install_dir: get_option('includedir'), install_tag: 'devel')
-endforeach
-
-documentation_directory = get_option('datadir') / 'doc' / 'playlog'
-install_data(meson.project_source_root() / 'LICENSE', install_dir: documentation_directory)
 if has_renderer
   install_data(meson.project_source_root() / 'guide' / 'Inter-licence.txt',
     install_dir: documentation_directory)
 endif
 
 import('pkgconfig').generate(shared, libraries_private: linked_libraries,
-  description: 'Sign-in, achievements and leaderboards for games, on a log that replays')
+  description: library_description)
 
 subdir('cmake')

@@ -1,6 +1,6 @@
 #include "engine/replay/bundler.h"
 
-#include "io/simulation/simulation.h"
+#include "io/background.h"
 
 playlog_result bundler_run(struct bundler *bundler)
 {
@@ -27,8 +27,8 @@ static void *run(void *argument)
 void bundler_start(struct bundler *bundler)
 {
     playlog_error ignored;
-    bundler->has_thread =
-        !simulation_is_on() && thread_start(&bundler->thread, run, bundler, &ignored) == PLAYLOG_OK;
+    bundler->has_thread = background_has_threads() &&
+                          thread_start(&bundler->thread, run, bundler, &ignored) == PLAYLOG_OK;
     if (!bundler->has_thread) run(bundler);
 }
 

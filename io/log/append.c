@@ -243,14 +243,19 @@ static playlog_result run_append(struct append_job *job, playlog_error *error)
     return result;
 }
 
+/* If a new name were erased before it is read, the session's next event would bring it back. */
+void appender_read_new_gamers(struct appender *appender, const struct write_batch *batch)
+{
+    playlog_error ignored;
+    if (batch->has_appearance && names_count(&batch->new_gamertags) > 0)
+        log_read_gamers(appender->log, appender->known_gamers, &appender->later_gamers, &ignored);
+}
+
 playlog_result log_append(struct appender *appender, const struct write_batch *batch,
                           playlog_error *error)
 {
     TRY(run_append(&(struct append_job){.appender = appender, .batch = batch}, error));
-    /* If a new name were erased before it is read, the session's next event would bring it back. */
-    playlog_error ignored;
-    if (batch->has_appearance && names_count(&batch->new_gamertags) > 0)
-        log_read_gamers(appender->log, appender->known_gamers, &appender->later_gamers, &ignored);
+    appender_read_new_gamers(appender, batch);
     return PLAYLOG_OK;
 }
 

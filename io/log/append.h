@@ -55,6 +55,9 @@ playlog_result log_append(struct appender *appender, const struct write_batch *b
                           playlog_error *error);
 void appender_free(struct appender *appender);
 
+/* log_append ends with this. Call it again once a deferred commit of the batch is durable. */
+void appender_read_new_gamers(struct appender *appender, const struct write_batch *batch);
+
 /*
  * Appends commits of another log as they are, but for their positions, in one transaction. The
  * gamers that one introduces must be the next in this log too.

@@ -1,27 +1,16 @@
 #include "io/log/memory.h"
 
-#include "io/log/transaction.h"
+#include "io/log/record_table.h"
 #include "io/system.h"
 #include "io/thread.h"
 
 #include <stdlib.h>
 
-struct memory_record {
-    struct record record; /* It owns the value. */
-    uint64_t transaction; /* This transaction added it. */
-    bool is_deleted;      /* The open transaction has removed it. */
-};
-
-/* A failed transaction is undone by removing its records. Its deletions wait until it ends. */
 struct memory_log {
-    struct log log;
+    struct table_log base;
     struct excerpt excerpt;
     struct mutex mutex;
-    ARRAY(struct memory_record) records;
-    struct record head;
     uint64_t committed;
-    uint32_t uncommitted_records;
-    bool has_deletions;
 };
 
 static struct memory_log *memory_of(const struct transaction *transaction)
@@ -41,97 +30,22 @@ static playlog_result commit(struct transaction *transaction)
 {
     struct memory_log *memory = memory_of(transaction);
     memory->committed = transaction->id;
-    memory->uncommitted_records = 0;
+    record_table_keep(&memory->base.table);
     return PLAYLOG_OK;
 }
 
 static void end(struct transaction *transaction)
 {
     struct memory_log *memory = memory_of(transaction);
-    if (memory->uncommitted_records > 0 || memory->has_deletions) {
-        bool is_committed = memory->committed == transaction->id;
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < memory->records.count; i++) {
-            struct memory_record it = memory->records.items[i];
-            bool is_gone = it.is_deleted && is_committed;
-            it.is_deleted = false;
-            if (it.transaction <= memory->committed && !is_gone)
-                memory->records.items[kept++] = it;
-            else
-                free((void *)it.record.value.data);
-        }
-        memory->records.count = kept;
-        memory->uncommitted_records = 0;
-        memory->has_deletions = false;
-    }
+    record_table_undo(&memory->base.table);
     mutex_unlock(&memory->mutex);
 }
 
-static uint32_t place_of(const struct memory_log *memory, const struct record *key)
-{
-    uint32_t low = 0;
-    for (uint32_t high = memory->records.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        const struct record *it = &memory->records.items[middle].record;
-        if (it->kind < key->kind || (it->kind == key->kind && it->number < key->number))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static playlog_result move_to(struct transaction *transaction, uint32_t place,
-                              struct record *record)
-{
-    const struct memory_log *memory = memory_of(transaction);
-    transaction->place = place;
-    *record = place < memory->records.count ? memory->records.items[place].record : memory->head;
-    return PLAYLOG_OK;
-}
-
-static playlog_result seek(struct transaction *transaction, struct record *record)
-{
-    return move_to(transaction, place_of(memory_of(transaction), record), record);
-}
-
-static playlog_result next(struct transaction *transaction, struct record *record)
-{
-    return move_to(transaction, transaction->place + 1, record);
-}
-
-static playlog_result put(struct transaction *transaction, struct record record, bool is_last)
-{
-    struct memory_log *memory = memory_of(transaction);
-    void *copy = array_reserve(&memory->records, 1) ? malloc(record.value.size) : NULL;
-    if (!copy) return fail_no_memory(transaction->error);
-    record.value.data = memcpy(copy, record.value.data, record.value.size);
-    if (record.kind == RECORD_HEAD) {
-        free((void *)memory->head.value.data);
-        memory->head = record;
-        return PLAYLOG_OK;
-    }
-
-    struct memory_record *records = memory->records.items;
-    uint32_t place = is_last ? memory->records.count : place_of(memory, &record);
-    memmove(records + place + 1, records + place,
-            (memory->records.count - place) * sizeof *records);
-    records[place] = (struct memory_record){record, transaction->id, false};
-    memory->records.count++;
-    memory->uncommitted_records++;
-    return PLAYLOG_OK;
-}
-
-/* The head is replaced when it is put, as the last step of a transaction. */
 static playlog_result remove_record(struct transaction *transaction)
 {
-    struct memory_log *memory = memory_of(transaction);
-    if (transaction->place >= memory->records.count) return PLAYLOG_OK;
-    struct memory_record *it = &memory->records.items[transaction->place];
-    if (it->record.kind == RECORD_NOTE) {
-        it->is_deleted = memory->has_deletions = true;
-        return PLAYLOG_OK;
-    }
+    const struct record_table *table = &memory_of(transaction)->base.table;
+    enum record_kind kind = table->records.items[transaction->place].kind;
+    if (kind == RECORD_NOTE || kind == RECORD_HEAD) return table_log_remove(transaction);
     return fail(transaction->error, PLAYLOG_NOT_SUPPORTED,
                 "%s is not a store, and cannot be edited", log_directory(transaction->log));
 }
@@ -139,10 +53,7 @@ static playlog_result remove_record(struct transaction *transaction)
 static void close_memory(struct log *log)
 {
     struct memory_log *memory = (struct memory_log *)log;
-    for (uint32_t i = 0; i < memory->records.count; i++)
-        free((void *)memory->records.items[i].record.value.data);
-    free(memory->records.items);
-    free((void *)memory->head.value.data);
+    record_table_free(&memory->base.table);
     for (uint32_t i = 0; i < memory->excerpt.keyframes.count; i++)
         buffer_free(&memory->excerpt.keyframes.items[i].image);
     free(memory->excerpt.keyframes.items);
@@ -156,9 +67,9 @@ static const struct backend memory_backend = {
     .begin = begin,
     .commit = commit,
     .end = end,
-    .seek = seek,
-    .next = next,
-    .put = put,
+    .seek = table_log_seek,
+    .next = table_log_next,
+    .put = table_log_put,
     .remove = remove_record,
     .close = close_memory,
 };
@@ -171,17 +82,17 @@ playlog_result log_open_memory(const char *name, uint64_t start, struct log **lo
     struct memory_log *memory = calloc(1, sizeof *memory);
     if (!memory) return fail_no_memory(error);
     mutex_init(&memory->mutex);
-    memory->log.backend = &memory_backend;
-    memory->log.start = start;
-    memory->log.excerpt = &memory->excerpt;
+    memory->base.log.backend = &memory_backend;
+    memory->base.log.start = start;
+    memory->base.log.excerpt = &memory->excerpt;
     memory->excerpt.base = start;
 
-    playlog_result result = path_format(&memory->log.directory, error, "%s", name);
-    if (result == PLAYLOG_OK) result = log_format(&memory->log, error);
+    playlog_result result = path_format(&memory->base.log.directory, error, "%s", name);
+    if (result == PLAYLOG_OK) result = log_format(&memory->base.log, error);
     if (result == PLAYLOG_OK)
-        *log = &memory->log;
+        *log = &memory->base.log;
     else
-        close_memory(&memory->log);
+        close_memory(&memory->base.log);
     return result;
 }
 

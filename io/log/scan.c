@@ -1,4 +1,5 @@
 /* A scan reads a commit at a time. A long one checks and unpacks its next batch on a thread. */
+#include "io/background.h"
 #include "io/log/read.h"
 #include "io/thread.h"
 
@@ -34,6 +35,7 @@ static void *read_ahead(void *argument)
 
 static void start_reading_ahead(struct scan *scan)
 {
+    if (!background_has_threads()) return;
     if (!scan->ahead) scan->ahead = calloc(1, sizeof *scan->ahead);
     struct read_ahead *ahead = scan->ahead;
     if (!ahead) return;

@@ -194,6 +194,7 @@ static playlog_result write_retrying(struct log *log, transaction_work *prepare,
         TRY(log->backend->begin(&transaction, true));
         playlog_result result = write_once(&transaction, prepare, work, context, change);
         result = end_transaction(&transaction, result);
+        if (transaction.is_overtaken) continue;
         if (transaction.must_recover && recoveries++ < RECOVERIES_MAX) continue;
         if (transaction.has_missed_scrub)
             TRY(log->backend->reopen(log, transaction.head.scrubs, error));
@@ -225,6 +226,19 @@ playlog_result log_format(struct log *log, playlog_error *error)
     return end_transaction(&transaction, result);
 }
 
+/* Every writer that sees the new count drops its old page buffers before it writes. */
+static playlog_result count_scrub(struct transaction *transaction, void *context)
+{
+    (void)context;
+    transaction->head.scrubs++;
+    return PLAYLOG_OK;
+}
+
+playlog_result log_count_scrub(struct log *log, playlog_error *error)
+{
+    return log_writing(log, count_scrub, NULL, error);
+}
+
 static playlog_result copy_head(struct transaction *transaction, void *head)
 {
     *(struct log_head *)head = transaction->head;
@@ -249,6 +263,11 @@ const char *log_directory(const struct log *log)
 bool log_is_copy(const struct log *log)
 {
     return log->is_copy;
+}
+
+const struct deferral *log_deferral(const struct log *log)
+{
+    return log->backend->deferral;
 }
 
 struct excerpt *log_excerpt(const struct log *log)

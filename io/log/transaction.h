@@ -1,7 +1,8 @@
-/* This has the log's records and transactions, over LMDB or memory. Only io/log/ uses it. */
+/* This has the log's records and transactions, over any backend. Only io/log/ uses it. */
 #ifndef IO_LOG_TRANSACTION_H
 #define IO_LOG_TRANSACTION_H
 
+#include "io/log/deferral.h"
 #include "io/log/frame.h"
 #include "io/log/head_transaction.h"
 
@@ -38,6 +39,7 @@ struct transaction {
     uint64_t id;
     bool writes;
     bool is_out_of_room;
+    bool is_overtaken; /* Another writer's commit came first, so the work must run again. */
     void *handle;
     void *cursor;
     uint32_t place;
@@ -67,6 +69,7 @@ struct backend {
     /* This hints that a value will not be wanted again soon. It may be NULL. */
     void (*evict)(struct transaction *transaction, struct span value);
     void (*close)(struct log *log);
+    const struct deferral *deferral; /* It may be NULL. */
 };
 
 /* Each backend's own struct begins with this. */
@@ -97,6 +100,9 @@ playlog_result log_preparing_and_writing(struct log *log, transaction_work *prep
 
 /* Writes the head of a log that has no records yet. */
 playlog_result log_format(struct log *log, playlog_error *error);
+
+/* Commits a head that counts one more scrub. */
+playlog_result log_count_scrub(struct log *log, playlog_error *error);
 
 /* Replaces `out` with the frame of a head, as this transaction would store it. */
 void frame_of_head(struct buffer *out, const struct log_head *head, uint64_t transaction);

@@ -1,7 +1,9 @@
 #include "io/log/writer.h"
 
+#include "io/background.h"
 #include "io/files/roster.h"
 #include "io/log/changes.h"
+#include "io/log/deferral.h"
 #include "io/simulation/simulation.h"
 #include "io/system.h"
 #include "io/thread.h"
@@ -29,6 +31,8 @@ struct log_writer {
     struct thread writer;
     struct thread reader;
     bool has_threads;
+    bool works_in_updates;           /* It has no threads, and no simulation gives it its turns. */
+    const struct deferral *deferral; /* It is NULL unless commits end later. */
     atomic_bool has_results;
 
     struct mutex mutex; /* It guards this group, and is never held while a file is used. */
@@ -55,6 +59,8 @@ struct log_writer {
     struct profile_queue unsaved_profiles; /* They get one more try, at the close. */
     struct appender appender;
     struct write_batch writing;
+    uint32_t ticket; /* If it is not 0, `writing` and `sent_profiles` are in a deferred commit. */
+    struct profile_queue sent_profiles;
 
     /* It guards the cursor and the inbox's next slot. Take it before `mutex`. */
     struct mutex reading;
@@ -88,7 +94,7 @@ static void add_profile(struct profile_queue *queue, const struct profile *profi
     queue->changed[place - roster->profiles] |= changed;
 }
 
-/* The next four functions are entered and left with the mutex held, and release it to work. */
+/* Up to run_writer, functions are entered and left with the mutex held, and release it to work. */
 
 static void write_profiles(struct log_writer *writer, struct profile_queue *queue)
 {
@@ -111,30 +117,92 @@ static void write_profiles(struct log_writer *writer, struct profile_queue *queu
     }
 }
 
-static void write_events(struct log_writer *writer)
+static void take_events(struct log_writer *writer)
 {
     struct write_batch spare = writer->writing;
     writer->writing = writer->waiting;
     writer->waiting = spare;
     writer->is_urgent = false;
     writer->waiting_since_ns = 0;
-    playlog_error error = writer->damage;
+}
+
+static playlog_result append_events(struct log_writer *writer, playlog_error *error)
+{
+    *error = writer->damage;
     if (writer->fails_writes)
-        error_format_system(&error, ENOSPC, "write to", log_directory(writer->appender.log));
+        error_format_system(error, ENOSPC, "write to", log_directory(writer->appender.log));
+    if (error->result != PLAYLOG_OK) return error->result;
     mutex_unlock(&writer->mutex);
-
-    playlog_result result = error.result;
-    if (result == PLAYLOG_OK) result = log_append(&writer->appender, &writer->writing, &error);
-    uint64_t first = writer->writing.sequence;
-    uint64_t last = first + writer->writing.events.count - 1;
-    write_batch_clear(&writer->writing);
-
+    playlog_result result = log_append(&writer->appender, &writer->writing, error);
     mutex_lock(&writer->mutex);
-    if (result != PLAYLOG_OK) {
-        writer->failures.write = error;
-        writer->failures.first_sequence = first;
-        writer->failures.last_sequence = last;
+    return result;
+}
+
+/* `failure` is NULL if the events are durable. */
+static void release_events(struct log_writer *writer, const playlog_error *failure)
+{
+    const struct write_batch *batch = &writer->writing;
+    if (failure && batch->events.count > 0) {
+        writer->failures.write = *failure;
+        writer->failures.first_sequence = batch->sequence;
+        writer->failures.last_sequence = batch->sequence + batch->events.count - 1;
     }
+    write_batch_clear(&writer->writing);
+}
+
+static void write_events(struct log_writer *writer)
+{
+    playlog_error error;
+    take_events(writer);
+    release_events(writer, append_events(writer, &error) == PLAYLOG_OK ? NULL : &error);
+}
+
+static void send_commit(struct log_writer *writer)
+{
+    struct log *log = writer->appender.log;
+    struct profile_queue profiles = writer->sent_profiles;
+    playlog_error error;
+    writer->deferral->begin(log);
+    write_profiles(writer, &profiles);
+    if (writer->writing.events.count > 0 && append_events(writer, &error) != PLAYLOG_OK)
+        release_events(writer, &error);
+    writer->ticket = writer->deferral->send(log, writer->sent_profiles.roster.count > 0);
+}
+
+static void release_commit(struct log_writer *writer, const playlog_error *failure)
+{
+    const struct profile_queue *sent = &writer->sent_profiles;
+    for (uint32_t i = 0; failure && i < sent->roster.count; i++) {
+        add_profile(&writer->unsaved_profiles, &sent->roster.profiles[i], sent->changed[i]);
+        writer->failures.roster = *failure;
+    }
+    if (!failure) appender_read_new_gamers(&writer->appender, &writer->writing);
+    release_events(writer, failure);
+    writer->ticket = 0;
+}
+
+static void follow_commit(struct log_writer *writer, bool waits)
+{
+    while (writer->ticket) {
+        playlog_error error;
+        enum commit_outcome outcome =
+            writer->deferral->poll(writer->appender.log, writer->ticket, waits, &error);
+        if (outcome == COMMIT_UNDER_WAY) return;
+        if (outcome == COMMIT_OVERTAKEN)
+            send_commit(writer);
+        else
+            release_commit(writer, outcome == COMMIT_DURABLE ? NULL : &error);
+    }
+}
+
+/* Sends the waiting profiles, and perhaps the events, unless a commit is still under way. */
+static void defer_writes(struct log_writer *writer, bool writes_events)
+{
+    if (writer->ticket || (!writes_events && writer->new_profiles.roster.count == 0)) return;
+    writer->sent_profiles = writer->new_profiles;
+    writer->new_profiles.roster.count = 0;
+    if (writes_events) take_events(writer);
+    send_commit(writer);
 }
 
 static void read_into(struct log_writer *writer, struct batch *batch)
@@ -183,12 +251,18 @@ static bool is_write_due(const struct log_writer *writer)
            (writer->is_urgent && has_events_to_write(writer));
 }
 
-static void write_and_read_back(struct log_writer *writer, bool writes_events)
+static void write_and_read_back(struct log_writer *writer, bool writes_events, bool waits)
 {
     writer->is_writing = true;
-    while (writer->new_profiles.roster.count > 0)
-        write_profiles(writer, &writer->new_profiles);
-    if (writes_events && has_events_to_write(writer)) write_events(writer);
+    if (writer->deferral) {
+        follow_commit(writer, waits);
+        defer_writes(writer, writes_events && has_events_to_write(writer));
+        follow_commit(writer, waits);
+    } else {
+        while (writer->new_profiles.roster.count > 0)
+            write_profiles(writer, &writer->new_profiles);
+        if (writes_events && has_events_to_write(writer)) write_events(writer);
+    }
     read_commits(writer);
     writer->is_writing = false;
 }
@@ -199,7 +273,7 @@ static void *run_writer(void *argument)
     mutex_lock(&writer->mutex);
     while (!writer->is_closing) {
         if (is_write_due(writer)) {
-            write_and_read_back(writer, writer->is_urgent);
+            write_and_read_back(writer, writer->is_urgent, true);
             condition_signal(&writer->has_written);
         } else {
             condition_wait(&writer->can_write, &writer->mutex, IDLE_NS);
@@ -261,6 +335,14 @@ static playlog_result start_threads(struct log_writer *writer, playlog_error *er
     return result;
 }
 
+/* The page may never be shown again, so all that waits is written. */
+static void work_while_hidden(void *context)
+{
+    struct log_writer *writer = context;
+    writer->is_urgent = true;
+    log_writer_work(writer);
+}
+
 static void destroy(struct log_writer *writer)
 {
     for (uint32_t i = 0; i < INBOX_BATCHES; i++)
@@ -293,7 +375,11 @@ playlog_result log_writer_open(struct appender appender, uint64_t position, cons
     condition_init(&writer->has_written);
 
     playlog_result result = path_format(&writer->roster_path, error, "%s", roster_path);
-    writer->has_threads = !simulation_is_on();
+    writer->has_threads = background_has_threads();
+    writer->works_in_updates = !writer->has_threads && !simulation_is_on();
+    writer->deferral = log_deferral(appender.log);
+    if (result == PLAYLOG_OK && writer->deferral)
+        writer->deferral->work_while_hidden(appender.log, work_while_hidden, writer);
     if (result == PLAYLOG_OK && writer->has_threads) result = start_threads(writer, error);
     if (result == PLAYLOG_OK)
         *opened = writer;
@@ -311,6 +397,10 @@ playlog_result log_writer_close(struct log_writer *writer, playlog_error *error)
     }
 
     mutex_lock(&writer->mutex);
+    if (writer->deferral) {
+        writer->deferral->work_while_hidden(writer->appender.log, NULL, writer);
+        write_and_read_back(writer, true, true);
+    }
     write_profiles(writer, &writer->unsaved_profiles);
     write_profiles(writer, &writer->new_profiles);
     if (writer->waiting.events.count > 0) write_events(writer);
@@ -351,7 +441,17 @@ void log_writer_save_profile(struct log_writer *writer, const struct profile *pr
 
 void log_writer_wake(struct log_writer *writer)
 {
-    condition_signal(&writer->can_write);
+    if (writer->works_in_updates)
+        log_writer_work(writer);
+    else
+        condition_signal(&writer->can_write);
+}
+
+void log_writer_update(struct log_writer *writer)
+{
+    if (!writer->works_in_updates) return;
+    log_writer_work(writer);
+    log_fill_spare(writer->appender.log);
 }
 
 bool log_writer_has_results(const struct log_writer *writer)
@@ -365,7 +465,7 @@ void log_writer_wait(struct log_writer *writer)
     while (!log_writer_has_results(writer) && writer->is_writing)
         condition_wait(&writer->has_written, &writer->mutex, POLL_NS);
     /* Handing the commit to the other thread and back would cost two wake-ups. */
-    if (!log_writer_has_results(writer)) write_and_read_back(writer, true);
+    if (!log_writer_has_results(writer)) write_and_read_back(writer, true, true);
     mutex_unlock(&writer->mutex);
 }
 
@@ -373,7 +473,7 @@ void log_writer_work(struct log_writer *writer)
 {
     mutex_lock(&writer->mutex);
     if (has_waited_long(writer)) writer->is_urgent = true;
-    write_and_read_back(writer, writer->is_urgent);
+    write_and_read_back(writer, writer->is_urgent, false);
     mutex_unlock(&writer->mutex);
 }
 

@@ -2,7 +2,8 @@
  * The log writer connects a session to its store. One thread writes whatever events are waiting as
  * one commit, and another reads back every new commit, of any session, in log order. These
  * functions are for the game's thread. Only log_writer_wait, log_writer_retry_read and
- * log_writer_close touch the disk.
+ * log_writer_close touch the disk. Without threads (io/background.h), log_writer_update and
+ * log_writer_wake do the threads' work.
  */
 #ifndef IO_LOG_WRITER_H
 #define IO_LOG_WRITER_H
@@ -35,6 +36,9 @@ void log_writer_save_profile(struct log_writer *writer, const struct profile *pr
 
 /* Wakes the thread for urgent events. log_writer_push does not, so that it makes no system call. */
 void log_writer_wake(struct log_writer *writer);
+
+/* Each of the game's updates begins with this. Where there are threads, it does nothing. */
+void log_writer_update(struct log_writer *writer);
 
 /* Returns whether there is a failure or a batch to take. It costs one atomic load. */
 bool log_writer_has_results(const struct log_writer *writer);

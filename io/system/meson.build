@@ -1,7 +1,18 @@
-foreach name : ['entry', 'handle', 'lmdb_port', 'pipe', 'stack', 'system', 'thread']
+foreach name : ['entry', 'handle', 'pipe', 'stack', 'system']
   impure_sources += files(system_folder / name + '.c')
 endforeach
-if is_windows
+if is_web
+  impure_sources += files('browser/machine.c', 'browser/mapping.c', 'browser/thread.c')
+  web_libraries += 'io/system/browser/imports.js'
+  program_sources = []
+  program_libraries = []
+  subdir_done()
+endif
+
+impure_sources += files(system_folder / 'lmdb_port.c', system_folder / 'thread.c')
+if not is_windows
+  impure_sources += files('posix/machine.c', 'posix/mapping.c')
+else
   impure_sources += files('windows/failure.c', 'windows/path.c', 'windows/text.c', 'windows/tree.c')
   libraries += [compiler.find_library('advapi32'), compiler.find_library('ws2_32')]
 endif

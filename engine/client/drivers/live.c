@@ -7,6 +7,7 @@
 #include "engine/session/stats.h"
 #include "events/util/calendar.h"
 #include "io/system.h"
+#include "io/system/browser.h"
 
 enum {
     EVENTS_BETWEEN_CLOCK_READS = 32,
@@ -92,6 +93,8 @@ playlog_result live_start(playlog_client *client, struct history history)
     struct state *stored = &client->session.stored;
     if (!keep_ranks(stored)) return fail_no_memory(&client->error);
     maintenance_init(&client->live.maintenance, history, stored->position);
+    /* A page is seldom closed by its game, so it does at the start what others do at the end. */
+    if (SYSTEM_IS_BROWSER) maintenance_finish(&client->live.maintenance, stored);
     refolder_init(&client->live.refolder, history, keep_ranks);
 
     struct appender appender = {client->reader.log, client->session.id,
@@ -284,6 +287,7 @@ static void wake_writer(struct live *live)
 
 static void update(playlog_client *client)
 {
+    log_writer_update(client->live.writer);
     if (client->session.is_auto_signing_in && client->live.auto_sign_in.count > 0)
         sign_in_automatically(client);
     if (session_has_timers(&client->session)) check_timers(client);

@@ -3,9 +3,9 @@
 #include "engine/replay/excerpt.h"
 #include "engine/replay/recording.h"
 #include "events/remote_names.h"
+#include "io/background.h"
 #include "io/log/files/tape_holds.h"
 #include "io/log/files/uploads.h"
-#include "io/simulation/simulation.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -333,8 +333,8 @@ void recordings_poll(playlog_client *client)
     *job = (struct bundling){client, .run = it->wanted.items[it->started++],
                              .is_closing = client->wants_close};
     job->is_own_session = session_id_equal(&job->run.session, &client->session.id);
-    if (simulation_is_on())
-        run_bundling(job); /* A thread would end in a different update each time. */
+    if (!background_has_threads())
+        run_bundling(job);
     else
         it->has_thread = thread_start(&job->thread, run_bundling, job, &job->error) == PLAYLOG_OK;
     if (!it->has_thread) take_outcome(client, job);

@@ -64,8 +64,8 @@ typedef struct playlog_options {
     playlog_ticks (*clock)(void *user);         /**< UTC now. Default: the system's clock. */
     void *clock_user;
     /**
-     * Tapes take up to twice this, besides those of runs that await proof. Default: 64 MiB; less
-     * than 4 MiB counts as that.
+     * Tapes take up to twice this, besides those of runs that await proof. Default: 64 MiB, or
+     * 8 MiB in a browser; less than 4 MiB counts as that.
      */
     uint64_t tape_budget;
     uint64_t flags; /**< playlog_open_flag bits. */

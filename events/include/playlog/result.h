@@ -55,6 +55,7 @@ typedef enum playlog_result {
     PLAYLOG_INVALID_CONFIGURATION = 42,
     PLAYLOG_SECURE_TRANSPORT_REQUIRED = 43,
     PLAYLOG_SERVICE_TRANSPORT_UNAVAILABLE = 44,
+    PLAYLOG_BROWSER_SERVICE_TRANSPORT_UNAVAILABLE = 45,
 
     /* In a replay. From either on, every call that would be recorded fails with it. */
     PLAYLOG_REPLAY_ENDED = 50,   /**< The recording has no more. */

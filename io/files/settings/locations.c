@@ -4,6 +4,7 @@
 #include "io/files/variables.h"
 #include "io/json/writer.h"
 #include "io/system.h"
+#include "io/system/browser.h"
 
 enum {
     FOLDER_NAME_MAX = 255
@@ -85,6 +86,7 @@ static playlog_result find_app_store(const char *app_name, struct path *store, p
                     json_quote(span_of(app_name)).text, FOLDER_NAME_MAX,
                     SYSTEM_IS_WINDOWS ? ", and none of " NOT_IN_FILE_NAMES : "");
 
+    if (SYSTEM_IS_BROWSER) return path_format(store, error, "/playlog/%s", app_name);
     struct path root;
     TRY(locate(storage_roots, &root, error));
     if (!root.text[0]) TRY(path_resolve(".", &root, error));
@@ -109,9 +111,11 @@ playlog_result locations_find(const char *app_name, const char *directory, bool 
     if (!directory && use_variable) directory = environment_get("PLAYLOG_STORE");
     if (!directory) {
         TRY(find_app_store(app_name, &locations->store, error));
-        return find_shared_roster(&locations->roster, error);
+    } else {
+        TRY(path_make_absolute(directory, &locations->store, error));
     }
-    TRY(path_make_absolute(directory, &locations->store, error));
-    if (environment_get(PROFILES_VARIABLE)) return find_shared_roster(&locations->roster, error);
+    /* A browser keeps only the store's own files, and one site may host strangers' games. */
+    if (!SYSTEM_IS_BROWSER && (!directory || environment_get(PROFILES_VARIABLE)))
+        return find_shared_roster(&locations->roster, error);
     return roster_path_in_store(locations->store.text, &locations->roster, error);
 }

@@ -1,7 +1,7 @@
 #include "io/log/disk/purge.h"
 
 #include "io/files/roster.h"
-#include "io/log/disk/environment.h"
+#include "io/log/changes.h"
 #include "io/log/files/tape_folder.h"
 #include "io/system/handle.h"
 

@@ -88,18 +88,10 @@ static playlog_result scrub(struct log *log, struct scrub_job *job, playlog_erro
                 log_directory(log));
 }
 
-/* Every writer that sees the new count drops its old page buffers before it writes. */
-static playlog_result count_scrub(struct transaction *transaction, void *context)
-{
-    (void)context;
-    transaction->head.scrubs++;
-    return PLAYLOG_OK;
-}
-
 playlog_result log_scrub(struct log *log, playlog_error *error)
 {
     /* Until there is one more commit, the older meta page leads to what the last one deleted. */
-    TRY(log_writing(log, count_scrub, NULL, error));
+    TRY(log_count_scrub(log, error));
 
     struct scrub_job job = {.scrub.file = &job.file};
     const char *path = environment_of(log)->data_path.text;

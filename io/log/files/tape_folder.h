@@ -4,10 +4,12 @@
 
 #include "io/digest.h"
 #include "io/file.h"
+#include "io/system/browser.h"
 
 enum {
     TAPE_SIZE = 512 << 10, /* A tape of events has this size, and so has a new segment of data. */
-    TAPE_BUDGET_DEFAULT = 64 << 20
+    /* A page reads all of its store's files as it opens, and keeps them in memory. */
+    TAPE_BUDGET_DEFAULT = (SYSTEM_IS_BROWSER ? 8 : 64) << 20
 };
 
 enum tape_file_kind {

@@ -1,6 +1,6 @@
 #include "io/log/files/tape_packer.h"
 
-#include "io/simulation/simulation.h"
+#include "io/background.h"
 #include "io/system.h"
 
 #include <stdlib.h>
@@ -167,7 +167,7 @@ static bool is_far_behind(const struct tape_packer *packer)
 void tape_packer_add(struct tape_packer *packer, struct packing packing)
 {
     playlog_error ignored;
-    if (!packer->has_thread && !simulation_is_on())
+    if (!packer->has_thread && background_has_threads())
         packer->has_thread = thread_start(&packer->thread, run, packer, &ignored) == PLAYLOG_OK;
 
     mutex_lock(&packer->mutex);

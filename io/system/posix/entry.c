@@ -4,6 +4,7 @@
 #include "io/system/entry.h"
 
 #include "io/system.h"
+#include "io/system/browser.h"
 #include "io/system/handle.h"
 
 #include <dirent.h>
@@ -73,13 +74,15 @@ int entry_flush_tree(const char *directory)
 
 int entry_replace(const char *from, const char *to)
 {
+    /* Emscripten's rename keeps the replaced file, which comes back once the new one is removed. */
+    if (SYSTEM_IS_BROWSER && file_status(from).kind == FILE_REGULAR) file_remove(to);
     return rename(from, to) == 0 ? 0 : errno;
 }
 
 int entry_claim_name(const char *from, const char *to)
 {
     if (link(from, to) == 0) return 0;
-    bool has_no_links = errno == EPERM || errno == ENOTSUP; /* such as FAT */
+    bool has_no_links = errno == EPERM || errno == ENOTSUP || SYSTEM_IS_BROWSER; /* such as FAT */
     return has_no_links ? ENOSYS : errno;
 }
 
@@ -116,11 +119,6 @@ int entry_scratch_place(struct path *directory)
 {
     const char *named = environment_get("TMPDIR");
     return join(directory, "", "", named ? named : "/tmp");
-}
-
-int entry_of_executable(struct path *file)
-{
-    return entry_resolve("/proc/self/exe", file);
 }
 
 static int remove_visited(const char *path, const struct stat *status, int type, struct FTW *walk)

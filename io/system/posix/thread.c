@@ -32,7 +32,7 @@ void thread_join(struct thread *thread)
 
 void thread_pause(long nanoseconds)
 {
-    nanosleep(&(struct timespec){.tv_nsec = nanoseconds}, NULL);
+    nanosleep(&(struct timespec){nanoseconds / SECOND_NS, nanoseconds % SECOND_NS}, NULL);
 }
 
 void mutex_init(struct mutex *mutex)
