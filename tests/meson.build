@@ -75,6 +75,9 @@ if not is_windows
   executable('planted', test_support, 'fuzz/planted_test.c', 'replay/tool.c',
     c_args: test_arguments + '-DEVERY_BUG', dependencies: test_libraries)
 endif
+if is_variable('chromedriver') and chromedriver.found()
+  subdir('web')
+endif
 
 xvfb = find_program('Xvfb', required: false)
 xdotool = find_program('xdotool', required: false)

@@ -41,6 +41,9 @@ dependency_folder = '$prefix/lib'
 [built-in options]
 c_args = ['-isystem$prefix/include']
 c_link_args = ['-L$prefix/lib']
+optimization = 's'
+debug = false
+b_staticpic = false
 
 [host_machine]
 system = 'emscripten'

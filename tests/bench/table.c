@@ -120,6 +120,11 @@ const struct benchmark benchmarks[] = {
     ROW("open-year",            US,    NO_SLOWER, open_player, .count = 73000, .days = 365,
                                                   .subjects = 50),
 
+    /* In a browser */
+    ROW("browser-award",     US, WITHIN(1.5, "bare IndexedDB"), browser_award, .count = 500),
+    ROW("browser-open",      US, WITHIN(1.5, "bare IndexedDB"), browser_opening, .count = 50),
+    ROW("browser-open-many", US, WITHIN(1.5, "bare IndexedDB"), browser_opening, .count = 1000),
+
     /* A large board */
     ROW("rank",          NS,    BETTER(5, "Redis"), rank, MILLION, .count = 100000),
     ROW("rating-change", NS,    BETTER(5, "Redis"), rating_change, MILLION, .count = 100000),

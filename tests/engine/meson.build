@@ -24,7 +24,7 @@ test_sources += files(
   'traffic_test.c',
 )
 if not is_windows
-  test_sources += files('changed_files_test.c', 'failed_writes_test.c')
+  test_sources += files('changed_files_test.c', 'failed_writes_test.c', 'no_threads_test.c')
 endif
 test_arguments += [
   '-DFIRST_ACHIEVEMENT="@0@"'.format(first_achievement.full_path()),

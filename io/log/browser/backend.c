@@ -45,7 +45,7 @@ static playlog_result apply_incoming(struct browser_log *browser, playlog_error 
 {
     struct record_table *table = &browser->base.table;
     for (struct reader changes = reader_of(buffer_span(&browser->incoming)); changes.left > 0;) {
-        struct record record = {.kind = get_byte(&changes)};
+        struct record record = {.kind = (enum record_kind)get_fixed(&changes, 1)};
         if ((int)record.kind == CHANGE_CLEARS) {
             record_table_free(table);
             continue;

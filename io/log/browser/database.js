@@ -78,9 +78,7 @@ mergeInto(LibraryManager.library, {
     },
 
     // Deletes the database, and gives a connection to a new one with these entries.
-    replace: async function (connection, entries) {
-      const { name, version } = connection;
-      connection.close();
+    replace: async function (name, version, entries) {
       (await playlogDatabase.fill(name + playlogDatabase.COPY, undefined, entries)).close();
       await playlogDatabase.remove(name);
       const replacement = await playlogDatabase.fill(name, version, entries);

@@ -46,19 +46,21 @@ mergeInto(LibraryManager.library, {
     const ENTRIES_MAX = 256;
     const BYTES_PER_ENTRY = 4096; // Reading an entry takes about as long as reading this much.
     const SLACK_BYTES = 1 << 20;
+    const REWRITE_SPACING = 16; // A rewrite that fails is not tried again at every commit.
 
     const workers = new Map();
     let page = null;
     let folder = null;
     let channel = null;
     let timer = 0;
-    let database = null; // It is null while another tab rewrites it.
+    let database = null; // It is null after making way for a rewrite, until it is next needed.
     let id = null;
     let last = 0; // The number of the newest entry that this tab has.
     let unread = [];
     let taken = 0; // So many lists of changes to records have been read, and `unread` has the rest.
     let image = { number: 0, bytes: 0 };
     let bytesSinceImage = 0;
+    let nextRewrite = 0;
     let queue = Promise.resolve();
     let isReadQueued = false;
     let yielding = null;
@@ -83,12 +85,14 @@ mergeInto(LibraryManager.library, {
       entries.forEach(accept);
     }
 
+    function disconnect() {
+      if (database) database.close();
+      database = null;
+    }
+
     function adopt(connection) {
       database = connection;
-      connection.onversionchange = connection.onclose = () => {
-        connection.close();
-        if (database === connection) database = null;
-      };
+      connection.onversionchange = connection.onclose = disconnect;
     }
 
     // The caller holds the store's lock. It returns every entry.
@@ -190,15 +194,13 @@ mergeInto(LibraryManager.library, {
     async function rewrite(entry, erases) {
       if (!database) await connect();
       const version = database.version + 1;
-      database.close();
-      database = null;
+      disconnect();
       const entries = await connect(version);
       if (entries[0].number > entry.number) return OVERTAKEN;
       if (erases) {
         const kept = [entry, ...entries.filter((later) => later.number > entry.number)];
-        const old = database;
-        database = null;
-        adopt(await playlogDatabase.replace(old, kept));
+        disconnect();
+        adopt(await playlogDatabase.replace(name, version, kept));
       } else {
         await playlogDatabase.shorten(database, entry);
       }
@@ -219,6 +221,8 @@ mergeInto(LibraryManager.library, {
         saveFiles();
         announce();
       });
+      // A frozen page could not make way for another tab's rewrite.
+      document.addEventListener("freeze", disconnect);
       await reading;
       timer = setInterval(saveFiles, SAVE_INTERVAL_MS);
     }
@@ -228,10 +232,12 @@ mergeInto(LibraryManager.library, {
       if (channel) channel.onmessage = null;
       saveFiles();
       return start(() => {
-        if (database) database.close();
-        if (channel) channel.close();
-        if (page) page.close();
-        if (folder) folder.empty();
+        if (!page) return;
+        document.removeEventListener("freeze", disconnect);
+        disconnect();
+        channel.close();
+        page.close();
+        folder.empty();
       });
     }
 
@@ -264,15 +270,15 @@ mergeInto(LibraryManager.library, {
         return startAndAnnounce(() => append(request));
       },
 
-      isLong: () =>
-        last - image.number > ENTRIES_MAX + image.bytes / BYTES_PER_ENTRY ||
-        bytesSinceImage > image.bytes + SLACK_BYTES,
+      isLong() {
+        const isSlow = last - image.number > ENTRIES_MAX + image.bytes / BYTES_PER_ENTRY;
+        const isWasteful = bytesSinceImage > image.bytes + SLACK_BYTES;
+        return last >= nextRewrite && (isSlow || isWasteful);
+      },
 
       rewrite(records, erases) {
         const entry = { id, number: last, records, files: folder.image() };
-        // If this fails, the next try comes only after as many entries again.
-        image = { number: last, bytes: image.bytes };
-        bytesSinceImage = 0;
+        nextRewrite = last + REWRITE_SPACING;
         return start(() => navigator.locks.request(name, () => rewrite(entry, erases)));
       },
     };

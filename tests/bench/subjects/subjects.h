@@ -11,6 +11,10 @@ measurement measure_blocking_write; /* the median playlog_rate, against an LMDB 
 measurement measure_ratings;        /* a rating's share of the time to store and rank them all */
 measurement measure_calls;          /* a call's share of a flushed run; with `batch`, a batch's */
 
+/* browser.c. A store has `count` achievements. */
+measurement measure_browser_award;   /* the mean playlog_award, against a strict transaction */
+measurement measure_browser_opening; /* opening and reading the achievements, against the same */
+
 /* idle.c. The variant is an enum counter. */
 measurement measure_idle_update;
 measurement measure_repeated_award;

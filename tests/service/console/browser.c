@@ -97,6 +97,32 @@ void browser_stop(void)
     if (!browser.driver) return;
     signal_process(browser.driver, SIGKILL);
     wait_for_process(browser.driver);
+    memset(&browser, 0, sizeof browser);
+}
+
+/* The profile's lock is a link to the host's name, a hyphen, and the browser's process id. */
+void browser_kill(void)
+{
+    char holder[256] = "";
+    cr_assert(readlink("profile/SingletonLock", holder, sizeof holder - 1) > 0);
+    pid_t process = (pid_t)strtol(strrchr(holder, '-') + 1, NULL, 10);
+    cr_assert(process > 1 && kill(process, SIGKILL) == 0);
+    browser_stop();
+}
+
+const char *browser_window(void)
+{
+    return json_text(ask_driver("GET", text("%s/window", browser.session), "", false)).data;
+}
+
+void browser_switch(const char *window)
+{
+    order("window", text("{\"handle\":%s}", quoted(window)));
+}
+
+void browser_open(const char *type)
+{
+    browser_switch(string_at(order("window/new", text("{\"type\":%s}", quoted(type))), "handle"));
 }
 
 static const struct json *run_script(const char *script, bool may_fail)
@@ -186,14 +212,16 @@ void browser_press_enter(void)
     leave_page(browser_press, KEY_ENTER);
 }
 
+void browser_command(const char *name, const char *parameters)
+{
+    order("goog/cdp/execute", double_quoted(text("{'cmd':'%s','params':%s}", name, parameters)));
+}
+
 void browser_emulate(int width, const char *color_scheme)
 {
-    order("goog/cdp/execute",
-          double_quoted(text("{'cmd':'Emulation.setDeviceMetricsOverride','params':{'width':%d,"
-                             "'height':800,'deviceScaleFactor':1,'mobile':false}}",
-                             width)));
-    order("goog/cdp/execute",
-          double_quoted(text("{'cmd':'Emulation.setEmulatedMedia','params':{'features':[{'name':"
-                             "'prefers-color-scheme','value':'%s'}]}}",
-                             color_scheme)));
+    browser_command("Emulation.setDeviceMetricsOverride",
+                    text("{'width':%d,'height':800,'deviceScaleFactor':1,'mobile':false}", width));
+    browser_command(
+        "Emulation.setEmulatedMedia",
+        text("{'features':[{'name':'prefers-color-scheme','value':'%s'}]}", color_scheme));
 }

@@ -16,6 +16,17 @@
 void browser_start(void);
 void browser_stop(void); /* It may never have started. */
 
+/* Ends the browser by SIGKILL. browser_start then takes up the same profile. */
+void browser_kill(void);
+
+/* These name the current window, go to another, and go to a new "tab" or "window". */
+const char *browser_window(void);
+void browser_switch(const char *window);
+void browser_open(const char *type);
+
+/* Sends a command of the DevTools protocol. Its parameters are JSON with ' for ". */
+void browser_command(const char *name, const char *parameters);
+
 /* Each of these waits until the page that it leads to has loaded. */
 void browser_go(const char *url);
 void browser_follow(const char *element); /* It clicks a link or a button. */

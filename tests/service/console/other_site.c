@@ -11,14 +11,40 @@
 #include <unistd.h>
 
 static const char *site_page;
+static const char *site_folder;
 static pid_t site_process;
+
+static void send_file(struct evhttp_request *request)
+{
+    const char *name = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
+    struct path path;
+    struct buffer content = {0};
+    playlog_error error;
+    bool is_found = !strstr(name, "..") &&
+                    path_format(&path, &error, "%s%s", site_folder, name) == PLAYLOG_OK &&
+                    file_read(path.text, SIZE_MAX, &content, &error) == PLAYLOG_OK;
+    const char *type = strstr(name, ".js") ? "text/javascript" : "text/html";
+    evhttp_add_header(evhttp_request_get_output_headers(request), "Content-Type",
+                      strstr(name, ".wasm") ? "application/wasm" : type);
+    evbuffer_add(evhttp_request_get_output_buffer(request), content.data, content.size);
+    evhttp_send_reply(request, is_found ? HTTP_OK : HTTP_NOTFOUND, NULL, NULL);
+    buffer_free(&content);
+}
+
+static void send_page(struct evhttp_request *request)
+{
+    evhttp_add_header(evhttp_request_get_output_headers(request), "Content-Type", "text/html");
+    evbuffer_add(evhttp_request_get_output_buffer(request), site_page, strlen(site_page));
+    evhttp_send_reply(request, HTTP_OK, "OK", NULL);
+}
 
 static void answer(struct evhttp_request *request, void *context)
 {
     (void)context;
-    evhttp_add_header(evhttp_request_get_output_headers(request), "Content-Type", "text/html");
-    evbuffer_add(evhttp_request_get_output_buffer(request), site_page, strlen(site_page));
-    evhttp_send_reply(request, HTTP_OK, "OK", NULL);
+    if (site_page)
+        send_page(request);
+    else
+        send_file(request);
 }
 
 static int serve(int listener)
@@ -43,6 +69,12 @@ uint16_t other_site_start(const char *page)
     site_process = spawn_function(serve, listener);
     close(listener);
     return ntohs(address.sin_port);
+}
+
+uint16_t other_site_serve(const char *folder)
+{
+    site_folder = folder;
+    return other_site_start(NULL);
 }
 
 void other_site_stop(void)

@@ -1,0 +1,29 @@
+# shellcheck shell=bash disable=SC2154 # `dev` sources this, and has the other lists of packages.
+# Builds playlog for the browser with Emscripten, and tests it in Chromium.
+
+web_packages=(emscripten dpkg-dev xz-utils bzip2 chromium)
+web_build=build/web/playlog
+
+# web [CRITERION OPTION...]
+web() {
+    install_for_tests
+    build_for_web all tests/web/game/game.js
+    quietly .ci/web/build-drop-in $web_build build/package
+    echo "Trying the archive, outside the checkout" >&2
+    .ci/web/try-drop-in build/package/playlog-*-web.tar.gz $web_build/trial
+
+    echo "Building in build/test" >&2
+    configure test -Dtests=enabled
+    quietly ninja -C build/test tests/web/suites replay/playlog
+    WEB_BUILD=$PWD/$web_build build/test/tests/web/suites --jobs "$(nproc)" "$@"
+}
+
+# build_for_web TARGET...
+build_for_web() {
+    install "${build_packages[@]}" "${web_packages[@]}"
+    echo "Building in build/web" >&2
+    quietly .ci/dependencies/build web build/web
+    configure web/playlog --cross-file build/web/prefix/cross.ini --werror --prefix=/ --libdir=lib \
+        -Dtests=disabled
+    quietly ninja -C $web_build "$@"
+}
