@@ -162,6 +162,11 @@ void client_poll_report(playlog_client *client)
     client->driver->read_clock(client);
     if (session_submit(&client->session, &input).result != PLAYLOG_OK) return;
     session_deliver(&client->session);
+    if (job->state == PLAYLOG_REPORT_SAVED) {
+        struct span name = span_of(job->request.name.text);
+        report_hand_over(client->locations.store.text, name, REPORT_BUNDLE);
+        report_hand_over(client->locations.store.text, name, REPORT_SUMMARY);
+    }
     if (job->state == PLAYLOG_REPORT_QUEUED) online_send_uploads(client->online);
     client_finish_report(client);
 }

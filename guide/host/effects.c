@@ -80,6 +80,8 @@ static void on_report_saved(playlog_client *client, const playlog_completion *co
                             void *user)
 {
     (void)user;
+    if (completion->result == PLAYLOG_OK && !client->playback)
+        report_hand_over(client->locations.store.text, span_of(client->host->report_file), "");
     tell_of_report(client, completion->result);
 }
 

@@ -396,6 +396,16 @@ Test(web, a_bundle_replays_on_the_desktop_with_the_same_state_hash)
     expect_text(string_at(replay_on_the_desktop(""), "stateHash"), hash);
 }
 
+Test(web, a_report_is_downloaded_for_the_player_to_pass_on)
+{
+    start_playing("Pell");
+    must("send-report", "It froze.");
+    const char *bundle = text(DOWNLOADS "/%s.playlog", hear_until("report") + strlen("report "));
+    for (int tries = 0; file_status(bundle).size == 0; tries++, thread_pause(PAUSE_NS))
+        cr_assert_lt(tries, TRIES_MAX);
+    expect_json(tool_json("replay", bundle), "identical", "true");
+}
+
 Test(web, a_store_that_is_deleted_while_open_fails_writes_and_stays_deleted)
 {
     start_playing("Pell");

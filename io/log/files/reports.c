@@ -1,6 +1,8 @@
 #include "io/log/files/reports.h"
 
 #include "io/log/files/tape.h"
+#include "io/system/browser.h"
+#include "io/system/browser/imports.h"
 #include "io/system/handle.h"
 
 #include <stdlib.h>
@@ -99,6 +101,15 @@ playlog_result report_path(const char *store, struct span name, const char *exte
 {
     return path_format(path, error, "%s/" REPORTS_FOLDER "/%.*s%s", store, SPAN_PRINT(name),
                        extension);
+}
+
+void report_hand_over(const char *store, struct span name, const char *extension)
+{
+    struct path path;
+    playlog_error ignored;
+    if (SYSTEM_IS_BROWSER && report_path(store, name, extension, &path, &ignored) == PLAYLOG_OK &&
+        file_status(path.text).kind == FILE_REGULAR)
+        browser_download(path.text);
 }
 
 void report_remove(const char *store, struct span name)

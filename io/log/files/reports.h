@@ -30,4 +30,8 @@ playlog_result report_path(const char *store, struct span name, const char *exte
 /* Deletes a report's files. */
 void report_remove(const char *store, struct span name);
 
+/* In a browser the player cannot open the store's folder, so there this downloads a report's file.
+ */
+void report_hand_over(const char *store, struct span name, const char *extension);
+
 #endif

@@ -11,6 +11,9 @@
 double browser_wall_ms(void);
 double browser_steady_ms(void);
 
+/* Has the browser download a file, which its user could not reach otherwise. */
+void browser_download(const char *path);
+
 /* Suspends for so long. */
 void browser_pause(double milliseconds);
 

@@ -1,5 +1,5 @@
 // The functions of imports.h.
-/* global mergeInto, LibraryManager, Asyncify, FS, HEAPU8, playlogMappings */
+/* global mergeInto, LibraryManager, Asyncify, FS, HEAPU8, UTF8ToString, playlogMappings */
 
 mergeInto(LibraryManager.library, {
   browser_wall_ms: function () {
@@ -8,6 +8,17 @@ mergeInto(LibraryManager.library, {
 
   browser_steady_ms: function () {
     return performance.now();
+  },
+
+  browser_download__deps: ["$FS"],
+  browser_download: function (address) {
+    const KEEP_MS = 60000;
+    const path = UTF8ToString(address);
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([FS.readFile(path)]));
+    link.download = path.slice(path.lastIndexOf("/") + 1);
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
   },
 
   browser_pause__deps: ["$Asyncify"],
