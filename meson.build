@@ -96,6 +96,7 @@ internals = declare_dependency(
 
 subdir('engine/library')
 if is_web
+  subdir('tests/processors')
   subdir('tests/web/game')
   subdir_done()
 endif

@@ -7,15 +7,26 @@ web_build=build/web/playlog
 # web [CRITERION OPTION...]
 web() {
     install_for_tests
-    build_for_web all tests/web/game/game.js
+    build_for_web all tests/web/game/game.js tests/processors/seeded-sessions.js
     quietly .ci/web/build-drop-in $web_build build/package
     echo "Trying the archive, outside the checkout" >&2
     .ci/web/try-drop-in build/package/playlog-*-web.tar.gz $web_build/trial
 
     echo "Building in build/test" >&2
     configure test -Dtests=enabled
-    quietly ninja -C build/test tests/web/suites replay/playlog
+    quietly ninja -C build/test tests/web/suites replay/playlog tests/processors/seeded-sessions
+    compare_seeded_sessions
     WEB_BUILD=$PWD/$web_build build/test/tests/web/suites --jobs "$(nproc)" "$@"
+}
+
+# This version of Emscripten would give Node's own `fetch` a path to load.
+compare_seeded_sessions() {
+    local program=tests/processors/seeded-sessions folder=$web_build/seeded
+    mkdir -p $folder
+    env -C $folder "$PWD/build/test/$program" >$folder/native
+    env -C $folder node --eval "delete globalThis.fetch; require('$PWD/$web_build/$program.js')" >$folder/web
+    cmp $folder/native $folder/web
+    echo "$(wc -l <$folder/web) seeded sessions have the same state hashes in WebAssembly." >&2
 }
 
 # build_for_web TARGET...
