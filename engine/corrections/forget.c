@@ -13,6 +13,7 @@
 #include "io/log/files/uploads.h"
 #include "io/log/read.h"
 #include "io/net/accounts/forget_credentials.h"
+#include "io/system/browser.h"
 #include "io/thread.h"
 
 /* A running game writes a sign-in within a second. */
@@ -138,7 +139,7 @@ static playlog_result remove_name(struct erasure_scan *scan, gamer_id gamer, str
         bool had_profile = false;
         TRY(remove_profile(scan, name, &had_profile));
         TRY(bar_profile(scan, name));
-        if (is_account_name(name)) TRY(forget_credentials(name, scan->error));
+        if (!SYSTEM_IS_BROWSER && is_account_name(name)) TRY(forget_credentials(name, scan->error));
     }
     TRY(purge_files(scan, name));
     return log_erase_gamer(scan->log, gamer, scan->error);

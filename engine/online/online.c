@@ -2,6 +2,7 @@
 #include "engine/online/state.h"
 #include "engine/session/voice.h"
 #include "io/net/voice_link.h"
+#include "io/system/browser.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,12 @@ enum {
  */
 #define RECEIPT_TIMEOUT_NS (5 * SECOND_NS)
 #define CLOSING_TIMEOUT_NS (2 * SECOND_NS)
+
+/* A browser never has an engine. Saying so lets the linker leave most of its code out. */
+static bool is_absent(const struct online *online)
+{
+    return SYSTEM_IS_BROWSER || !online;
+}
 
 playlog_result online_open(struct online_setup setup, const struct configuration *configuration,
                            struct online **opened, playlog_error *error)
@@ -33,7 +40,7 @@ void online_serve_script(struct online *online)
 
 void online_free(struct online *online)
 {
-    if (!online) return;
+    if (is_absent(online)) return;
     outbox_finish_sign_outs(online, true);
     if (online->match.is_open)
         peers_clear(online->setup.match); /* Voice stops using the connection. */
@@ -132,7 +139,7 @@ static bool end_arrival(struct online *online)
 
 void online_update(struct online *online)
 {
-    if (!online) return;
+    if (is_absent(online)) return;
     online->now_ns = clock_steady_ns();
     online->setup.match->now_ns = online->now_ns;
     if (online->requests.has_unsent) requests_fail_unsent(online);
@@ -157,14 +164,14 @@ void online_update(struct online *online)
 
 void online_wait(struct online *online)
 {
-    if (online && !online->requests.has_unsent &&
+    if (!is_absent(online) && !online->requests.has_unsent &&
         online->polled_sequence == online->session->sequence)
         connection_wait(online->connection, WAIT_NS);
 }
 
 bool online_awaits_answers(struct online *online, bool has_more)
 {
-    if (!online) return false;
+    if (is_absent(online)) return false;
     if (online->closes_ns == 0) online->closes_ns = clock_steady_ns() + CLOSING_TIMEOUT_NS;
     online->setup.restores_sign_ins = false;
     bool expects_more = has_more || is_any_sender_working(online) ||
@@ -178,7 +185,7 @@ bool online_awaits_answers(struct online *online, bool has_more)
 
 void online_give_up(struct online *online)
 {
-    if (!online) return;
+    if (is_absent(online)) return;
     outbox_finish_sign_outs(online, true);
     requests_fail_awaited(online);
     postpone_if_late(online, true);
