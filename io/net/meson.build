@@ -27,7 +27,7 @@ impure_sources += files(
   'relay_frame.c',
   'system/shared_memory.c',
   'system' / system_folder / 'seal.c',
-  'system' / system_folder / 'segment.c',
+  'system' / (is_web ? 'browser' : system_folder) / 'segment.c',
   'voice_link.c',
 )
 if is_windows
