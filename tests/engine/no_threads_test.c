@@ -38,7 +38,7 @@ Test(no_threads, one_update_writes_an_award_and_completes_it)
     cr_expect_eq(game_count_events(EVENT_award), 0);
     playlog_update(game.client);
     cr_expect_eq(game_count_events(EVENT_award), 1);
-    assert_text(game_heard(&game), "done OK changed;award Pell first;");
+    assert_text(game_heard(&game), "award Pell first;done OK changed;");
     finish();
 }
 

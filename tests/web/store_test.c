@@ -4,6 +4,7 @@
 #include "tests/service/console/browser.h"
 #include "tests/service/console/other_site.h"
 
+#include <playlog/client.h>
 #include <sodium.h>
 #include <stdlib.h>
 
@@ -120,7 +121,7 @@ Test(web, a_reload_keeps_progress_and_profiles_and_is_no_crash)
     start_playing("Pell");
     must("award", "first");
     must("begin-award", "second");
-    expect_text(hear_until("done"), "awarded first, done OK, awarded second");
+    expect_text(hear_until("done"), "awarded first, awarded second, done OK");
 
     visit();
     must("open");
@@ -150,7 +151,7 @@ Test(web, a_write_is_not_complete_until_its_transaction_is)
         must("update");
     expect_text(game("heard"), "");
     browser_run("window.isReleased = true");
-    expect_text(hear_until("awarded"), "done OK, awarded held");
+    expect_text(hear_until("done"), "awarded held, done OK");
 }
 
 Test(web, a_killed_browser_keeps_what_had_completed_and_tells_of_the_crash)
