@@ -32,6 +32,8 @@ compare_seeded_sessions() {
 # build_for_web TARGET...
 build_for_web() {
     install "${build_packages[@]}" "${web_packages[@]}"
+    # Debian's Emscripten needs Debian's modules, also with a Node from elsewhere.
+    export NODE_PATH=/usr/share/nodejs
     echo "Building in build/web" >&2
     quietly .ci/dependencies/build web build/web
     configure web/playlog --cross-file build/web/prefix/cross.ini --werror --prefix=/ --libdir=lib \

@@ -88,16 +88,16 @@ mergeInto(LibraryManager.library, {
 
     // Connects and reads all, and finishes a replacement that was cut off.
     load: async function (name, version) {
-      let connection = await playlogDatabase.open(name, version);
-      let entries = await playlogDatabase.read(connection, 0);
+      const connection = await playlogDatabase.open(name, version);
+      const entries = await playlogDatabase.read(connection, 0);
       if (entries.length > 0) return { connection, entries };
 
-      connection.close();
+      // A new store is left alone, since another tab may be adding its first entry.
       const copy = await playlogDatabase.open(name + playlogDatabase.COPY);
-      entries = await playlogDatabase.read(copy, 0).finally(() => copy.close());
-      connection = await playlogDatabase.fill(name, undefined, entries);
+      const copied = await playlogDatabase.read(copy, 0).finally(() => copy.close());
+      if (copied.length > 0) (await playlogDatabase.fill(name, undefined, copied)).close();
       await playlogDatabase.remove(name + playlogDatabase.COPY);
-      return { connection, entries };
+      return { connection, entries: copied };
     },
   },
 });

@@ -11,6 +11,7 @@ namespace Playlog
         Overflow, NoPrivilege, NotAvailable, NotSupported, GuideVisible, Storage = 30, Damaged,
         NewerFormat, InvalidTitle, MalformedMessage = 40, ConfigurationNotFound,
         InvalidConfiguration, SecureTransportRequired, ServiceTransportUnavailable,
+        BrowserServiceTransportUnavailable,
         ReplayEnded = 50, ReplayDiffers, Network = 60, AuthenticationFailed, UpdateRequired,
         RateLimited, MatchFull, MatchNotJoinable, RemovedByHost, NameUnavailable
     }
