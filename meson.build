@@ -46,7 +46,7 @@ libraries = [
   dependency('libzstd'),
   dependency('libcjson'),
   sodium,
-  compiler.find_library('utf8proc', has_headers: 'utf8proc.h'),
+  is_web ? [] : compiler.find_library('utf8proc', has_headers: 'utf8proc.h'),
 ]
 if not is_windows and not is_web
   libraries += dependency('threads')

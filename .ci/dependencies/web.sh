@@ -2,7 +2,7 @@
 # What differs for the browser. It also leaves Meson's cross file in the prefix.
 
 cc=emcc ar=emar
-packages=(cjson libzstd libsodium utf8proc)
+packages=(cjson libzstd libsodium)
 common_flags=(-Os -DNDEBUG)
 
 # These settings of zstd's give up a little speed for a third of its size.

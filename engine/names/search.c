@@ -1,37 +1,12 @@
 #include "engine/names/search.h"
 
+#include "engine/names/fold.h"
 #include "io/json/writer.h"
-
-#define UTF8PROC_STATIC /* Windows would otherwise look for it in a DLL. */
-#include <utf8proc.h>
-
-enum {
-    EXPANSION_MAX = 18, /* No code point decomposes into more than this many. */
-    FOLDED_MAX = PLAYLOG_DISPLAY_NAME_MAX * EXPANSION_MAX,
-};
-
-/* utf8proc writes code points here, and then UTF-8 and a NUL over them. */
-struct folded_name {
-    utf8proc_int32_t room[FOLDED_MAX + 1];
-};
-
-/* Returns the form that all spellings of a name share. Text that has none is returned as it is. */
-static struct span fold(struct span name, struct folded_name *folded)
-{
-    const utf8proc_option_t options =
-        UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
-    utf8proc_ssize_t count =
-        utf8proc_decompose((const utf8proc_uint8_t *)name.data, (utf8proc_ssize_t)name.size,
-                           folded->room, FOLDED_MAX, options);
-    if (count <= 0 || count > FOLDED_MAX) return name;
-    utf8proc_ssize_t size = utf8proc_reencode(folded->room, count, options);
-    return size > 0 ? (struct span){(const char *)folded->room, (size_t)size} : name;
-}
 
 static bool folds_to(struct span name, struct span wanted)
 {
     struct folded_name folded;
-    return span_equal(fold(name, &folded), wanted);
+    return span_equal(name_fold(name, &folded), wanted);
 }
 
 /* A name in the roster's file that has no time was written by hand, and counts. */
@@ -50,7 +25,7 @@ struct named_profiles profiles_named(const struct state *stored, const struct ro
 {
     struct named_profiles found = {0};
     struct folded_name folded;
-    struct span wanted = fold(name, &folded);
+    struct span wanted = name_fold(name, &folded);
     for (uint32_t i = 0; i < roster->count; i++) {
         const struct profile *profile = &roster->profiles[i];
         if (folds_to(shown_name(stored, profile), wanted))
@@ -99,7 +74,7 @@ struct derived_gamertag gamertag_for_name(const struct state *stored, const stru
         return gamertag;
     }
     struct folded_name folded;
-    struct span common = fold(name, &folded);
+    struct span common = name_fold(name, &folded);
     for (uint32_t attempt = 0;; attempt++) {
         gamertag = gamertag_derive(common, attempt);
         if (is_free(stored, roster, span_of(gamertag.text))) return gamertag;

@@ -419,6 +419,17 @@ Test(web, a_store_that_is_deleted_while_open_fails_writes_and_stays_deleted)
     expect_text(game("profiles"), "");
 }
 
+Test(web, spellings_of_one_name_find_one_profile)
+{
+    must("open");
+    must("visit", "Stra\u00dfe \u00c9\u03a3");
+    must("visit", "STRASSE E\u0301\u03c2");
+    must("visit", "\uff53trasse \u00e9\u03c3");
+    cr_expect_eq(count_items(game("profiles")), 1);
+    must("visit", "Strasse E\u03a3");
+    cr_expect_eq(count_items(game("profiles")), 2);
+}
+
 Test(web, an_endpoint_is_refused_by_name)
 {
     expect_part(game("open-online", "https://127.0.0.1/cna/v1"),

@@ -5,7 +5,7 @@ dependency_folder = meson.get_external_property('dependency_folder')
 joined = custom_target(output: 'joined.o', input: [pure, impure],
   command: [compiler.cmd_array(), '-r', '-o', '@OUTPUT@',
             '-Wl,--whole-archive', '@INPUT@', '-Wl,--no-whole-archive',
-            '-L' + dependency_folder, '-lzstd', '-lcjson', '-lsodium', '-lutf8proc'])
+            '-L' + dependency_folder, '-lzstd', '-lcjson', '-lsodium'])
 seal = executable('seal', 'seal.c', native: true)
 sealed = custom_target(output: 'playlog.o', input: joined, command: [seal, '@INPUT@', '@OUTPUT@'])
 static = static_library('playlog', sealed, install: true)

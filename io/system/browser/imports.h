@@ -14,6 +14,9 @@ double browser_steady_ms(void);
 /* Has the browser download a file, which its user could not reach otherwise. */
 void browser_download(const char *path);
 
+/* Writes the text as engine/names/fold.h describes, and returns that size. */
+size_t browser_fold(const char *text, size_t size, char *folded, size_t size_max);
+
 /* Suspends for so long. */
 void browser_pause(double milliseconds);
 

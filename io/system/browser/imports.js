@@ -1,5 +1,5 @@
 // The functions of imports.h.
-/* global mergeInto, LibraryManager, Asyncify, FS, HEAPU8, UTF8ToString, playlogMappings */
+/* global mergeInto, LibraryManager, Asyncify, FS, HEAPU8, UTF8ToString, stringToUTF8, playlogMappings */
 
 mergeInto(LibraryManager.library, {
   browser_wall_ms: function () {
@@ -19,6 +19,16 @@ mergeInto(LibraryManager.library, {
     link.download = path.slice(path.lastIndexOf("/") + 1);
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
+  },
+
+  // JavaScript has no case folding. Going through both cases, a letter at a time, joins the same
+  // letters, but for the dotless i.
+  browser_fold: function (text, size, folded, sizeMax) {
+    const foldCase = (letter) =>
+      (letter === "\u0131" ? letter : letter.toLowerCase().toUpperCase().toLowerCase());
+    const ignorable = new RegExp("\\p{Default_Ignorable_Code_Point}", "gu");
+    const plain = UTF8ToString(text, size).normalize("NFKD").replace(ignorable, "");
+    return stringToUTF8(Array.from(plain, foldCase).join("").normalize("NFKC"), folded, sizeMax);
   },
 
   browser_pause__deps: ["$Asyncify"],

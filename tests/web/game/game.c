@@ -75,6 +75,12 @@ static playlog_result sign_in(struct order order)
     return playlog_sign_in(client, PLAYLOG_ANY_PLAYER, order.text, &gamer);
 }
 
+static playlog_result sign_in_by_name(struct order order)
+{
+    TRY(playlog_sign_in_by_name(client, PLAYLOG_ANY_PLAYER, order.text, &gamer));
+    return playlog_sign_out(client, gamer);
+}
+
 static playlog_result delete_profile(struct order order)
 {
     return playlog_delete_profile(client, order.text);
@@ -206,6 +212,7 @@ static const struct {
     {"open-online", open_online},
     {"close", close_store},
     {"sign-in", sign_in},
+    {"visit", sign_in_by_name},
     {"delete-profile", delete_profile},
     {"award", award},
     {"award-many", award_many},
