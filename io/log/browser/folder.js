@@ -25,14 +25,13 @@ mergeInto(LibraryManager.library, {
     }
 
     function nodeOf(path) {
-      const { exists, object } = FS.analyzePath(`${root}/${path}`);
-      return exists ? object : null;
+      return FS.analyzePath(`${root}/${path}`).object;
     }
 
     function stampOf(node) {
       if (!node) return undefined;
-      const { ino, mtime, size } = node.node_ops.getattr(node);
-      return `${ino} ${mtime.getTime()} ${size} ${Boolean(node.isMapped)}`;
+      const status = node.node_ops.getattr(node);
+      return `${status.ino} ${status.mtime.getTime()} ${status.size} ${Boolean(node.isMapped)}`;
     }
 
     // A tape is mostly empty, and changes a little at a time, so only its changed chunks are saved.
@@ -128,18 +127,18 @@ mergeInto(LibraryManager.library, {
       },
 
       noteSaved(edits) {
-        for (const { change, stamp } of edits) {
+        edits.forEach(({ change, stamp }) => {
           record(change);
           if (stamp) stamps.set(change.path, stamp);
           else stamps.delete(change.path);
           if (change.owner === page().id) isNew = false;
-        }
+        });
       },
 
       // Takes in other tabs' entries. An image lists every file, and may repeat what this tab has.
       apply(entries) {
         const changed = new Set();
-        for (const { id, files } of entries) {
+        entries.forEach(({ id, files }) => {
           const listed = new Set(files.map((change) => change.path));
           const gone = id ? [...saved.keys()].filter((path) => !listed.has(path)) : [];
           for (const change of [...gone.map((path) => ({ path })), ...files]) {
@@ -148,7 +147,7 @@ mergeInto(LibraryManager.library, {
             record(change);
             changed.add(change.path);
           }
-        }
+        });
         changed.forEach(follow);
       },
 
@@ -165,10 +164,10 @@ mergeInto(LibraryManager.library, {
         if (owned.length === 0) return;
         const survey = await page().survey(new Set(owned.map((file) => file.owner)));
         running = survey.running;
-        for (const { path, owner } of owned) {
+        owned.forEach(({ path, owner }) => {
           if (survey.left.has(owner) && path.endsWith(".tape") && nodeOf(path))
             FS.unlink(`${root}/${path}`);
-        }
+        });
       },
 
       empty() {

@@ -6,6 +6,7 @@
 // database's version, which makes every other tab connect and read again before it adds.
 //
 // Emscripten copies these functions as text, so they share nothing but the names that begin with $.
+// Its optimizer drops declarations that destructure, so there are none.
 /* global mergeInto, LibraryManager, Asyncify, Module, HEAPU8, HEAPU32, UTF8ToString,
    stringToUTF8, dynCall, playlogJournal, playlogTickets, playlogFolder, playlogDatabase,
    playlogPage */
@@ -40,7 +41,8 @@ mergeInto(LibraryManager.library, {
   $playlogJournal__deps: ["$playlogTickets", "$playlogFolder", "$playlogDatabase", "$playlogPage",
     "$Asyncify", "$dynCall"],
   $playlogJournal: function (name) {
-    const { UNDER_WAY, DURABLE, OVERTAKEN, FAILED } = playlogTickets;
+    const DURABLE = playlogTickets.DURABLE;
+    const OVERTAKEN = playlogTickets.OVERTAKEN;
     const SAVE_INTERVAL_MS = 2000;
     const YIELD_MS = 50;
     const ENTRIES_MAX = 256;
@@ -67,7 +69,7 @@ mergeInto(LibraryManager.library, {
 
     function accept(entry) {
       let bytes = entry.records.length;
-      for (const file of entry.files) for (const [, part] of file.parts || []) bytes += part.length;
+      for (const file of entry.files) for (const part of file.parts || []) bytes += part[1].length;
       if (entry.id) {
         id = entry.id;
         image = { number: entry.number, bytes };
@@ -97,12 +99,13 @@ mergeInto(LibraryManager.library, {
 
     // The caller holds the store's lock. It returns every entry.
     async function connect(version) {
-      const { connection, entries } = await playlogDatabase.load(name, version);
+      const loaded = await playlogDatabase.load(name, version);
+      const entries = loaded.entries;
       if (id && (entries.length === 0 || entries[0].id !== id)) {
-        connection.close();
+        loaded.connection.close();
         throw new Error("it was deleted while this page had it open; reload the page");
       }
-      adopt(connection);
+      adopt(loaded.connection);
       acceptOthers(entries);
       return entries;
     }
@@ -125,11 +128,11 @@ mergeInto(LibraryManager.library, {
 
     // Work runs in the order in which it was started.
     function start(work) {
-      const ticket = { outcome: UNDER_WAY };
+      const ticket = { outcome: playlogTickets.UNDER_WAY };
       queue = ticket.ended = queue.then(work).then(
         (outcome) => { ticket.outcome = outcome || DURABLE; },
         (error) => {
-          ticket.outcome = FAILED;
+          ticket.outcome = playlogTickets.FAILED;
           ticket.reason = playlogTickets.explain(error);
         });
       return ticket;

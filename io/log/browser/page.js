@@ -64,8 +64,8 @@ mergeInto(LibraryManager.library, {
 
       // Sorts these pages into the running and the left, and forgets every other that has ended.
       async survey(pages) {
-        const { held } = await navigator.locks.query();
-        const running = new Set(held.map((lock) => lock.name));
+        const locks = await navigator.locks.query();
+        const running = new Set(locks.held.map((lock) => lock.name));
         const left = new Set();
         useLocalStorage((storage) => {
           for (const page of Object.keys(storage)) {
