@@ -120,6 +120,8 @@ static void play(uint32_t seed)
 
 int main(void)
 {
+    playlog_error error;
+    must(system_start(&error), &error);
     for (uint32_t seed = 1; seed <= SESSIONS; seed++)
         play(seed);
     return EXIT_SUCCESS;

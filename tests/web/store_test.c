@@ -87,6 +87,11 @@ static uint32_t count_items(const char *list)
     return count;
 }
 
+static bool profile_folder_has(const char *secret)
+{
+    return run_program("/bin/grep", "", WORDS("-rqaF", secret, "profile"))->status == 0;
+}
+
 static int64_t count_entries(void)
 {
     return int_at(browser_run("return new Promise(resolve => {"
@@ -175,6 +180,7 @@ Test(web, a_killed_browser_keeps_what_had_completed_and_tells_of_the_crash)
 
 Test(web, a_trap_is_a_crash_whose_report_has_the_games_last_input)
 {
+    browser_run("window.setInterval = () => 0"); /* Only the trap saves the data. */
     start_playing("Pell");
     const char *session = game("session");
     must("play-frames", "left", 50);
@@ -184,7 +190,9 @@ Test(web, a_trap_is_a_crash_whose_report_has_the_games_last_input)
     browser_run("loaded.then(module => setTimeout(() => module.ccall('obey', 'string',"
                 "                                    ['string', 'string'], ['trap', ''])));"
                 "return new Promise(resolve => addEventListener('error', () => resolve()))");
-    cr_expect_gt(count_entries(), entries);
+    for (int tries = 0; count_entries() == entries; tries++, thread_pause(PAUSE_NS))
+        cr_assert_lt(tries, TRIES_MAX);
+    cr_expect(profile_folder_has(text("%-40s49", "right")));
 
     visit();
     must("open");
@@ -305,11 +313,6 @@ Test(web, a_full_quota_fails_the_write_by_name_and_loses_nothing_else)
     expect_text(game("earned"), "before, after");
 }
 
-static bool profile_folder_has(const char *secret)
-{
-    return run_program("/bin/grep", "", WORDS("-rqaF", secret, "profile"))->status == 0;
-}
-
 Test(web, an_erasure_leaves_nothing_in_the_browsers_files_or_in_another_tab)
 {
     start_playing("Quillon");
@@ -367,6 +370,8 @@ Test(web, an_erasure_that_was_cut_off_between_two_databases_loses_nothing_else)
 
 Test(web, a_long_history_is_packed_into_few_entries_and_opens_the_same)
 {
+    start_playing("Pell");
+    must("close"); /* The next session records the roster that has this profile. */
     start_playing("Pell");
     must("award-many", "a", 600);
     must("rate-many", "a column that makes the log long", 10000);

@@ -65,6 +65,7 @@ mergeInto(LibraryManager.library, {
     let nextRewrite = 0;
     let queue = Promise.resolve();
     let isReadQueued = false;
+    let isFrozen = false;
     let yielding = null;
 
     function accept(entry) {
@@ -156,7 +157,18 @@ mergeInto(LibraryManager.library, {
         return;
       }
       if (yielding) yielding.end();
-      if (isReadQueued) return;
+      readSoon();
+    }
+
+    // A frozen page could not make way for another tab's rewrite, or give the store's lock back.
+    function onFreezeOrResume(event) {
+      isFrozen = event.type === "freeze";
+      if (isFrozen) disconnect();
+      else readSoon();
+    }
+
+    function readSoon() {
+      if (isReadQueued || isFrozen) return;
       isReadQueued = true;
       startAndAnnounce(() => {
         isReadQueued = false;
@@ -190,7 +202,7 @@ mergeInto(LibraryManager.library, {
     // Its failures are not reported: the files stay changed, and go with the next save.
     function saveFiles() {
       return start(() => {
-        if (last > 0) return append({ records: new Uint8Array(0), hasFiles: true });
+        if (last > 0 && !isFrozen) return append({ records: new Uint8Array(0), hasFiles: true });
       });
     }
 
@@ -224,8 +236,8 @@ mergeInto(LibraryManager.library, {
         saveFiles();
         announce();
       });
-      // A frozen page could not make way for another tab's rewrite.
-      document.addEventListener("freeze", disconnect);
+      document.addEventListener("freeze", onFreezeOrResume);
+      document.addEventListener("resume", onFreezeOrResume);
       await reading;
       timer = setInterval(saveFiles, SAVE_INTERVAL_MS);
     }
@@ -236,7 +248,8 @@ mergeInto(LibraryManager.library, {
       saveFiles();
       return start(() => {
         if (!page) return;
-        document.removeEventListener("freeze", disconnect);
+        document.removeEventListener("freeze", onFreezeOrResume);
+        document.removeEventListener("resume", onFreezeOrResume);
         disconnect();
         channel.close();
         page.close();

@@ -89,6 +89,7 @@ void browser_start(void)
         sandbox_path(), sandbox_path());
     const struct json *session = ask_driver("POST", "/session", double_quoted(capabilities), false);
     browser.session = text("/session/%s", string_at(session, "sessionId"));
+    order("timeouts", text("{\"script\":%d}", PATIENCE_MS));
 }
 
 void browser_stop(void)
