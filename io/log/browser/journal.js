@@ -48,7 +48,7 @@ mergeInto(LibraryManager.library, {
     const ENTRIES_MAX = 256;
     const BYTES_PER_ENTRY = 4096; // Reading an entry takes about as long as reading this much.
     const SLACK_BYTES = 1 << 20;
-    const REWRITE_SPACING = 16; // A rewrite that fails is not tried again at every commit.
+    const REWRITE_SPACING = 64; // A rewrite that fails is not tried again at every commit.
 
     const workers = new Map();
     let page = null;
@@ -295,7 +295,11 @@ mergeInto(LibraryManager.library, {
       rewrite(records, erases) {
         const entry = { id, number: last, records, files: folder.image() };
         nextRewrite = last + REWRITE_SPACING;
-        return start(() => navigator.locks.request(name, () => rewrite(entry, erases)));
+        return start(async () => {
+          // A rewrite waits for every other tab, and only an erasure is worth that.
+          if (!erases && !(await page.isAlone())) return OVERTAKEN;
+          return navigator.locks.request(name, () => rewrite(entry, erases));
+        });
       },
     };
   },

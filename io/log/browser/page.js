@@ -62,6 +62,11 @@ mergeInto(LibraryManager.library, {
       isAlive,
       canRun: () => !hasTrapped && !ABORT,
 
+      async isAlone() {
+        const locks = await navigator.locks.query();
+        return locks.held.every((lock) => lock.name === id || !lock.name.startsWith(prefix));
+      },
+
       // Sorts these pages into the running and the left, and forgets every other that has ended.
       async survey(pages) {
         const locks = await navigator.locks.query();
