@@ -241,6 +241,14 @@ bool router_take_response(struct node_links *links, struct reader *fields)
     return true;
 }
 
+/* A refusal would tell the client that nothing was done, so it gets none if that is unsure. */
+static void give_up(struct node_links *links, struct server_request *request)
+{
+    if (request->route.may_have_committed && request->owner)
+        client_connection_close(request->owner);
+    refuse(links, request);
+}
+
 static void retry_or_refuse(struct node_links *links)
 {
     struct server_request_list waiting = take_all(&links->router.waiting);
@@ -248,7 +256,7 @@ static void retry_or_refuse(struct node_links *links)
         if (may_wait(links, request))
             route(links, request);
         else
-            refuse(links, request);
+            give_up(links, request);
     }
 }
 

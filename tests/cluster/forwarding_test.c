@@ -4,6 +4,8 @@
 #include "tests/service/operations/accounts/given_accounts.h"
 #include "tests/service/transport/probes.h"
 
+#include <unistd.h>
+
 CLUSTER_SUITE(cluster_forwarding);
 
 enum {
@@ -201,6 +203,28 @@ Test(cluster_forwarding, a_refresh_that_commits_as_its_writer_dies_is_answered_b
     expect_each(inbox_of(&ann), "messages", "text", "once");
     ok(&stranger, "auth.refresh", "%s", refresh_token_of(&ann));
     expect_at(tool_json("replay", "--store", nodes[1].store), "identical", "true");
+}
+
+/* The node is frozen until the request's time is up, so that all its timers are due at once. */
+Test(cluster_forwarding, a_write_that_may_have_committed_is_never_refused)
+{
+    enum {
+        RESPONSE_SECONDS = 3
+    };
+    database_open_alone(&database);
+    start_nodes(2, WORDS("--response-timeout-ms", text("%d000", RESPONSE_SECONDS)));
+    database_signal(database.primary, SIGSTOP);
+    struct raw_connection refresh = begin_call(
+        &nodes[1], NULL, envelope(&stranger, "auth.refresh", "{'refreshToken':'" NO_SECRET "'}"));
+    node_readiness(&nodes[1]);
+    node_kill(&nodes[0]);
+    await_that(node_readiness(&nodes[1]) == 503);
+    signal_process(nodes[1].process, SIGSTOP);
+    sleep(RESPONSE_SECONDS);
+    signal_process(nodes[1].process, SIGCONT);
+    cr_expect(raw_ends_silently(&refresh));
+    raw_close(&refresh);
+    database_signal(database.primary, SIGCONT);
 }
 
 /* Its copy may be behind, so it must neither show that, nor say that a token is unknown. */
