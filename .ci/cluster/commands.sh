@@ -60,8 +60,18 @@ start_node() {
     printf '  node-%-3s process %-8s port %s, http://127.0.0.1:%s/metrics\n' "$2" $! "$port" "$diagnostics"
 }
 
+# check_cluster [FAULTS [SEED]]
+check_cluster() {
+    install_for_tests
+    echo "Building in build/test" >&2
+    configure test -Dtests=enabled
+    quietly ninja -C build/test tests/cluster/checker/checker service/playlogd service/playlog-admin replay/playlog
+    exec build/test/tests/cluster/checker/checker "$@"
+}
+
 # It starts afresh each time. The database is not in build/, which its user may be unable to reach.
 cluster() {
+    [[ ${1:-} != check ]] || check_cluster "${@:2}"
     install "${build_packages[@]}" "${server_packages[@]}" openssl
     unpack_postgres
     .ci/cluster/postgres find >/dev/null

@@ -10,3 +10,6 @@ test_sources += files(
   'tools_test.c',
 )
 test_libraries += libpq
+if has_online
+  subdir('checker')
+endif
