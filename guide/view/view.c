@@ -13,6 +13,7 @@ struct view {
     struct ui ui;
     struct screen last_screen; /* kept so that it can fade out */
     uint32_t layout_id;
+    uint32_t late_pictures; /* that were ready when the atlas was last cleared for them */
     bool is_texture_lost;
     struct raster raster;
 };
@@ -219,7 +220,10 @@ bool view_draw(struct view *view, const struct scene *scene, playlog_frame *fram
     struct canvas *canvas = &view->ui.canvas;
     struct atlas *atlas = &canvas->atlas;
     sync_with_session(view, scene);
-    if (!draw_once(view, false) || (atlas->is_full && !draw_once(view, true))) return false;
+    bool lacks_pictures = view->late_pictures != pictures_decoded_late();
+    view->late_pictures = pictures_decoded_late();
+    if (!draw_once(view, lacks_pictures) || (atlas->is_full && !draw_once(view, true)))
+        return false;
     *frame = (playlog_frame){
         .vertices = canvas->vertices.items,
         .vertex_count = canvas->vertices.count,

@@ -1,5 +1,5 @@
 # The Guide's renderer needs these too.
-wanted = get_option(get_option('renderer').enabled() ? 'renderer' : 'pictures')
+wanted = get_option(get_option('renderer').enabled() and not is_web ? 'renderer' : 'pictures')
 picture_libraries = [
   dependency('libpng', required: wanted, include_type: 'system'),
   dependency('libjpeg', required: wanted, include_type: 'system'),

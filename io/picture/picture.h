@@ -46,6 +46,10 @@ void bitmap_fit(struct bitmap source, struct bitmap square);
 /* Decodes a file into the middle of a square. Returns false if it is invalid or too large. */
 bool picture_decode(struct span file, struct bitmap square);
 
+/* A browser decodes in the background, and picture_decode fails until it has. This counts the
+ * pictures that have become ready in that way. */
+uint32_t pictures_decoded_late(void);
+
 enum png_effort {
     ENCODE_SMALL,
     ENCODE_QUICKLY,

@@ -91,6 +91,11 @@ bool picture_decode(struct span file, struct bitmap square)
     return true;
 }
 
+uint32_t pictures_decoded_late(void)
+{
+    return 0;
+}
+
 static bool encode_scaled(struct bitmap source, uint32_t side, struct buffer *png)
 {
     if (source.width <= side && source.height <= side) return picture_encode(source, png);

@@ -2,6 +2,8 @@
 #include "tests/engine/game.h"
 #include "tests/guide/typesetting.h"
 
+#include <hb.h>
+
 /* These are escaped, so that no editor reorders them. */
 #define MEEM "\u0645"
 #define NOON "\u0646"

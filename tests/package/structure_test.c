@@ -112,13 +112,18 @@ Test(structure, the_library_does_not_ask_itself_whether_it_replays)
                      "engine/client/replay.c\n", "test client->playback instead");
 }
 
-static bool is_for_system(struct span file, const char *folder)
+static const char *const systems[] = {"/posix/", "/windows/", "/browser/"};
+
+static bool is_for_another_system(struct span file, const char *system)
 {
-    return span_find(file, span_of(folder)) != SIZE_MAX;
+    for (size_t i = 0; i < COUNT_OF(systems); i++) {
+        if (span_find(file, span_of(systems[i])) != SIZE_MAX) return systems[i] != system;
+    }
+    return false;
 }
 
-/* A build takes the files of one system, so each system is checked without those of the other. */
-static void expect_distinct_tags(const char *definitions, const char *other_system)
+/* A build takes the files of one system, so each system is checked without those of the others. */
+static void expect_distinct_tags(const char *definitions, const char *system)
 {
     struct names tags = {0};
     struct names files = {0}; /* numbered as the tags that they define */
@@ -131,7 +136,7 @@ static void expect_distinct_tags(const char *definitions, const char *other_syst
 
     struct splitter lines = splitter_of(span_of(definitions), "\n");
     for (struct span file, tag; next_match(&lines, &file, &tag);) {
-        if (is_for_system(file, other_system)) continue;
+        if (is_for_another_system(file, system)) continue;
         uint32_t earlier = names_find(&tags, tag);
         cr_expect_eq(earlier, 0, "both %s and %.*s define the tag %.*s",
                      names_get(&files, earlier).data, SPAN_PRINT(file), SPAN_PRINT(tag));
@@ -144,8 +149,8 @@ static void expect_distinct_tags(const char *definitions, const char *other_syst
 Test(structure, no_tag_is_defined_twice)
 {
     const char *definitions = shell(SEARCH_PRODUCT("-oP '\\b(struct|enum|union) \\K\\w+(?= \\{)'"));
-    expect_distinct_tags(definitions, "/windows/");
-    expect_distinct_tags(definitions, "/posix/");
+    for (size_t i = 0; i < COUNT_OF(systems); i++)
+        expect_distinct_tags(definitions, systems[i]);
 }
 
 /* The linker takes from an archive only the objects that are needed, and its map names them. */

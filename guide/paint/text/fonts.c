@@ -75,6 +75,12 @@ void fonts_close(struct fonts *fonts)
     names_free(&fonts->system_files);
 }
 
+/* A glyph's number is its font's, so nothing is kept for it. */
+void fonts_forget_glyphs(struct fonts *fonts)
+{
+    (void)fonts;
+}
+
 struct font_language font_language_of(struct span tag)
 {
     /* The bits are those of the code pages in a font's table OS/2. */

@@ -4,8 +4,6 @@
 
 #include "events/util/names.h"
 
-#include <hb.h>
-
 enum {
     FONT_REGULAR,
     FONT_BOLD,
@@ -15,7 +13,7 @@ enum {
 
 struct font {
     struct FT_FaceRec_ *face; /* NULL for a file of the system's that cannot be used */
-    hb_font_t *shaper;
+    struct hb_font_t *shaper;
     bool is_bold;
     uint32_t code_pages; /* those that it is made for */
     char *mapping;       /* of a file of the system's */
@@ -41,12 +39,15 @@ void fonts_close(struct fonts *fonts);
  * or OpenType with outlines or in colour. */
 bool fonts_add(struct fonts *fonts, struct span file);
 
+/* Says that no glyph which has been shaped so far will be drawn again. */
+void fonts_forget_glyphs(struct fonts *fonts);
+
 /* Returns whether a built-in font or one of the title's draws this character. */
 bool fonts_have_own(const struct fonts *fonts, struct span character);
 
 /* This is what fonts need to know of a language, to give it its own forms of shared letters. */
 struct font_language {
-    hb_language_t tag;
+    const struct hb_language_impl_t *tag;
     const char *system_name;
     uint32_t code_pages; /* of which a font that is made for it has one; 0 if any font will do */
 };

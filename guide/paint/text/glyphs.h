@@ -10,7 +10,7 @@ enum {
 };
 
 struct glyph_id {
-    uint16_t number;
+    uint32_t number;
     uint8_t font;
     uint8_t subpixel;  /* how far right of a whole pixel it stands */
     bool is_thickened; /* The text is bold, and the font is not. */

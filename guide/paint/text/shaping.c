@@ -3,6 +3,7 @@
 #include "guide/screens/characters.h"
 #include "io/thread.h"
 
+#include <hb.h>
 #include <linebreak.h>
 #include <stdlib.h>
 #include <unicode/ubidi.h>
@@ -83,12 +84,6 @@ static struct font_language language_of_text(const struct shaper *shaper, struct
         if (script == HB_SCRIPT_HANGUL) return font_language_of(span_of("ko"));
     }
     return shaper->guide_language;
-}
-
-static uint32_t printable(uint32_t point)
-{
-    bool is_control = (point < ' ' && point != '\n') || (point >= 0x7f && point < 0xa0);
-    return is_control ? ' ' : point;
 }
 
 /* libunibreak 1.1 aborts on the letters of flags and on U+FFFF, so it gets an ideograph for them.

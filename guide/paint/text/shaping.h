@@ -1,5 +1,7 @@
 /* From text to glyphs. ICU gives the directions, libunibreak the places where a line may end, and
- * HarfBuzz the glyphs of each run. Places in a text are counted in UTF-16 units, as ICU does. */
+ * HarfBuzz the glyphs of each run. Places in a text are counted in UTF-16 units, as ICU does.
+ * In a browser, guide/paint/browser/ has the canvas do all that, and the work of fonts and glyphs.
+ */
 #ifndef GUIDE_PAINT_TEXT_SHAPING_H
 #define GUIDE_PAINT_TEXT_SHAPING_H
 
@@ -12,7 +14,7 @@ enum {
 
 /* A letter holds what is known of one unit. */
 struct letter {
-    hb_script_t script;
+    uint32_t script; /* an hb_script_t */
     int32_t advance;
     uint8_t font;
     uint8_t level; /* It is odd for text that runs from the right. */
@@ -42,7 +44,7 @@ struct face_choice {
 struct shaper {
     struct fonts fonts;
     struct font_language guide_language;
-    hb_buffer_t *buffer;
+    struct hb_buffer_t *buffer;
     struct UBiDi *bidi;
 
     struct face_choice face;
@@ -57,6 +59,13 @@ struct shaper {
     ARRAY(int32_t) line_order;
     ARRAY(struct shaped_glyph) line;
 };
+
+/* Returns a space for each control character but the line feed. */
+static inline uint32_t printable(uint32_t point)
+{
+    bool is_control = (point < ' ' && point != '\n') || (point >= 0x7f && point < 0xa0);
+    return is_control ? ' ' : point;
+}
 
 /* Opens the fonts. Returns false if memory ran out. Close the shaper in any case. */
 bool shaper_open(struct shaper *shaper, struct span language);

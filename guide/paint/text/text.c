@@ -22,6 +22,7 @@ void typesetter_free(struct typesetter *typesetter)
 
 void typesetter_forget(struct typesetter *typesetter)
 {
+    fonts_forget_glyphs(&typesetter->shaper.fonts);
     names_free(&typesetter->keys);
     typesetter->paragraphs.count = 0;
     typesetter->glyphs.count = 0;
