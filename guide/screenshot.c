@@ -3,6 +3,15 @@
 #include "engine/session/overlay.h"
 #include "guide/view/view.h"
 
+static bool keep_image(struct screenshot *shot, const playlog_image *image)
+{
+    if (!shot->wants_pixels) return view_encode(image, &shot->png);
+    const size_t pixel_size = 4;
+    if (image->pixels)
+        put_bytes(&shot->pixels, image->pixels, pixel_size * image->width * image->height);
+    return !shot->pixels.failed;
+}
+
 playlog_result screenshot_take(struct session *session, struct screenshot *shot,
                                playlog_error *error)
 {
@@ -24,7 +33,7 @@ playlog_result screenshot_take(struct session *session, struct screenshot *shot,
     playlog_frame frame;
     playlog_image image = {.width = shot->width, .height = shot->height};
     bool is_taken = view_draw(view, &scene, &frame) && view_rasterize(view, &frame, &image) &&
-                    view_encode(&image, &shot->png);
+                    keep_image(shot, &image);
     shot->is_blank = !image.pixels;
     view_close(view);
     if (!is_taken) return fail_no_memory(error);

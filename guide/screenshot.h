@@ -9,7 +9,9 @@ struct screenshot {
     const char *title_directory; /* for pictures, fonts and words; may be empty */
     uint32_t width;
     uint32_t height;
-    struct buffer png; /* transparent where the game would show */
+    bool wants_pixels;    /* in place of a PNG file */
+    struct buffer png;    /* transparent where the game would show */
+    struct buffer pixels; /* as in a playlog_image; empty if it is blank */
     bool is_blank;
 };
 
