@@ -98,6 +98,10 @@ subdir('engine/library')
 if is_web
   subdir('tests/processors')
   subdir('tests/web/game')
+  if has_renderer and not meson.is_subproject()
+    subdir('engine/bindings/web')
+    subdir('replay/viewer')
+  endif
   subdir_done()
 endif
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # `dev` sources this, and has the other lists of packages.
 # Builds playlog for the browser with Emscripten, and tests it in Chromium.
 
-web_packages=(emscripten dpkg-dev xz-utils bzip2 brotli chromium)
+web_packages=(emscripten dpkg-dev xz-utils bzip2 brotli zstd chromium)
 web_build=build/web/playlog
 
 # web [CRITERION OPTION...]
@@ -17,7 +17,16 @@ web() {
     quietly ninja -C build/test tests/web/suites replay/playlog tests/processors/seeded-sessions
     compare_seeded_sessions
     WEB_BUILD=$PWD/$web_build build/test/tests/web/suites --jobs "$(nproc)" "$@"
+
+    build_npm_package $web_build build/web/prefix/licences
+    (($# > 0)) || run_with_npm_package "$PWD/build/test/replay/playlog" main
     .ci/web/check-size build/package/playlog-*-web.tar.gz
+}
+
+bench_npm_package() {
+    build_for_web all
+    build_npm_package $web_build build/web/prefix/licences
+    run_with_npm_package "" bench
 }
 
 # This version of Emscripten would give Node's own `fetch` a path to load.
