@@ -3,10 +3,10 @@
 
 mergeInto(LibraryManager.library, {
   $playlogDatabase: {
-    ENTRIES: "entries",
+    ENTRIES: 'entries',
 
     // While a database is replaced, its entries are in one that has this after its name.
-    COPY: " (copy)",
+    COPY: ' (copy)',
 
     result: function (request) {
       return new Promise((resolve, reject) => {
@@ -19,7 +19,7 @@ mergeInto(LibraryManager.library, {
       const request = indexedDB.open(name, version);
       request.onupgradeneeded = (event) => {
         if (event.oldVersion === 0)
-          request.result.createObjectStore(playlogDatabase.ENTRIES, { keyPath: "number" });
+          request.result.createObjectStore(playlogDatabase.ENTRIES, { keyPath: 'number' });
       };
       return playlogDatabase.result(request);
     },
@@ -30,7 +30,8 @@ mergeInto(LibraryManager.library, {
 
     // Gives the entries after this number.
     read: function (connection, number) {
-      const entries = connection.transaction(playlogDatabase.ENTRIES)
+      const entries = connection
+        .transaction(playlogDatabase.ENTRIES)
         .objectStore(playlogDatabase.ENTRIES);
       return playlogDatabase.result(entries.getAll(IDBKeyRange.lowerBound(number, true)));
     },
@@ -38,10 +39,11 @@ mergeInto(LibraryManager.library, {
     // It ends once the browser has flushed the transaction to the disk.
     write: function (connection, change) {
       return new Promise((resolve, reject) => {
-        const transaction =
-          connection.transaction(playlogDatabase.ENTRIES, "readwrite", { durability: "strict" });
+        const transaction = connection.transaction(playlogDatabase.ENTRIES, 'readwrite', {
+          durability: 'strict',
+        });
         transaction.oncomplete = () => resolve();
-        transaction.onabort = () => reject(transaction.error || new Error("the write was aborted"));
+        transaction.onabort = () => reject(transaction.error || new Error('the write was aborted'));
         change(transaction.objectStore(playlogDatabase.ENTRIES));
         if (transaction.commit) transaction.commit();
       });
@@ -49,9 +51,12 @@ mergeInto(LibraryManager.library, {
 
     // Gives false if the entry's number is taken.
     add: function (connection, entry) {
-      return playlogDatabase.write(connection, (entries) => entries.add(entry)).then(
-        () => true,
-        (error) => (error.name === "ConstraintError" ? false : Promise.reject(error)));
+      return playlogDatabase
+        .write(connection, (entries) => entries.add(entry))
+        .then(
+          () => true,
+          (error) => (error.name === 'ConstraintError' ? false : Promise.reject(error)),
+        );
     },
 
     // Puts an image in place of the entries up to its number.

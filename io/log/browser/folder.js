@@ -5,7 +5,7 @@
 /* global mergeInto, LibraryManager, FS */
 
 mergeInto(LibraryManager.library, {
-  $playlogFolder__deps: ["$FS"],
+  $playlogFolder__deps: ['$FS'],
   $playlogFolder: function (root, page) {
     const CHUNK = 1024;
     const saved = new Map(); // For each path, its last change, with the whole content as `bytes`.
@@ -16,7 +16,7 @@ mergeInto(LibraryManager.library, {
 
     function list(folder, paths) {
       for (const name of FS.readdir(`${root}/${folder}`)) {
-        if (name === "." || name === "..") continue;
+        if (name === '.' || name === '..') continue;
         const path = folder + name;
         if (FS.isDir(FS.lstat(`${root}/${path}`).mode)) list(`${path}/`, paths);
         else paths.push(path);
@@ -66,7 +66,10 @@ mergeInto(LibraryManager.library, {
       const other = before && before.owner !== page().id ? before.owner : undefined;
       const owner = node.isMapped ? page().id : other;
       const modified = node.isMapped ? Date.now() : node.node_ops.getattr(node).mtime.getTime();
-      return { change: { path, number, modified, owner, size: bytes.length, isPatch, parts }, stamp };
+      return {
+        change: { path, number, modified, owner, size: bytes.length, isPatch, parts },
+        stamp,
+      };
     }
 
     function record(change) {
@@ -90,7 +93,7 @@ mergeInto(LibraryManager.library, {
       if (node) FS.unlink(whole);
       stamps.delete(path);
       if (!file) return;
-      FS.mkdirTree(whole.slice(0, whole.lastIndexOf("/")));
+      FS.mkdirTree(whole.slice(0, whole.lastIndexOf('/')));
       FS.writeFile(whole, file.bytes);
       FS.utime(whole, file.modified, file.modified);
       const restored = nodeOf(path);
@@ -108,8 +111,8 @@ mergeInto(LibraryManager.library, {
       restore(path, node);
     }
 
-    if (list("", []).length > 0)
-      throw new Error("its folder has other files, and all in that folder would be stored");
+    if (list('', []).length > 0)
+      throw new Error('its folder has other files, and all in that folder would be stored');
 
     return {
       isNew: () => isNew,
@@ -122,7 +125,7 @@ mergeInto(LibraryManager.library, {
 
       // Returns what the entry of this number should save, for noteSaved() once it has.
       findEdits(number) {
-        const paths = new Set([...saved.keys(), ...list("", [])]);
+        const paths = new Set([...saved.keys(), ...list('', [])]);
         return [...paths].map((path) => findEdit(path, number)).filter(Boolean);
       },
 
@@ -154,7 +157,12 @@ mergeInto(LibraryManager.library, {
       // Returns changes that make all the saved files.
       image() {
         return [...saved.values()].map((file) =>
-          Object.assign({}, file, { bytes: null, isPatch: false, parts: partsOf(file.bytes.slice()) }));
+          Object.assign({}, file, {
+            bytes: null,
+            isPatch: false,
+            parts: partsOf(file.bytes.slice()),
+          }),
+        );
       },
 
       // Learns which files other tabs have locked. A page that was left has not crashed, so its tape
@@ -165,13 +173,13 @@ mergeInto(LibraryManager.library, {
         const survey = await page().survey(new Set(owned.map((file) => file.owner)));
         running = survey.running;
         owned.forEach(({ path, owner }) => {
-          if (survey.left.has(owner) && path.endsWith(".tape") && nodeOf(path))
+          if (survey.left.has(owner) && path.endsWith('.tape') && nodeOf(path))
             FS.unlink(`${root}/${path}`);
         });
       },
 
       empty() {
-        list("", []).forEach((path) => FS.unlink(`${root}/${path}`));
+        list('', []).forEach((path) => FS.unlink(`${root}/${path}`));
       },
     };
   },

@@ -33,13 +33,20 @@ mergeInto(LibraryManager.library, {
     },
 
     explain: function (error) {
-      if (error.name === "QuotaExceededError") return "the browser's quota for this site is used up";
+      if (error.name === 'QuotaExceededError')
+        return "the browser's quota for this site is used up";
       return error.message || error.name;
     },
   },
 
-  $playlogJournal__deps: ["$playlogTickets", "$playlogFolder", "$playlogDatabase", "$playlogPage",
-    "$Asyncify", "$dynCall"],
+  $playlogJournal__deps: [
+    '$playlogTickets',
+    '$playlogFolder',
+    '$playlogDatabase',
+    '$playlogPage',
+    '$Asyncify',
+    '$dynCall',
+  ],
   $playlogJournal: function (name) {
     const DURABLE = playlogTickets.DURABLE;
     const OVERTAKEN = playlogTickets.OVERTAKEN;
@@ -104,7 +111,7 @@ mergeInto(LibraryManager.library, {
       const entries = loaded.entries;
       if (id && (entries.length === 0 || entries[0].id !== id)) {
         loaded.connection.close();
-        throw new Error("it was deleted while this page had it open; reload the page");
+        throw new Error('it was deleted while this page had it open; reload the page');
       }
       adopt(loaded.connection);
       acceptOthers(entries);
@@ -123,19 +130,22 @@ mergeInto(LibraryManager.library, {
     function announce() {
       // While the game is suspended, it is inside a call that does this work itself.
       if (document.hidden && !Asyncify.currData && page.canRun())
-        workers.forEach((work, context) => dynCall("vi", work, [context]));
-      if (Module["onPlaylogChange"]) Module["onPlaylogChange"]();
+        workers.forEach((work, context) => dynCall('vi', work, [context]));
+      if (Module['onPlaylogChange']) Module['onPlaylogChange']();
     }
 
     // Work runs in the order in which it was started.
     function start(work) {
       const ticket = { outcome: playlogTickets.UNDER_WAY };
       queue = ticket.ended = queue.then(work).then(
-        (outcome) => { ticket.outcome = outcome || DURABLE; },
+        (outcome) => {
+          ticket.outcome = outcome || DURABLE;
+        },
         (error) => {
           ticket.outcome = playlogTickets.FAILED;
           ticket.reason = playlogTickets.explain(error);
-        });
+        },
+      );
       return ticket;
     }
 
@@ -147,13 +157,15 @@ mergeInto(LibraryManager.library, {
 
     // A tab that writes without pause would win every race, so it lets one that has lost go first.
     function hear(message) {
-      if (message.data === "overtaken") {
+      if (message.data === 'overtaken') {
         if (yielding) return;
         yielding = {};
         yielding.ended = new Promise((resolve) => {
           yielding.end = resolve;
           setTimeout(resolve, YIELD_MS);
-        }).then(() => { yielding = null; });
+        }).then(() => {
+          yielding = null;
+        });
         return;
       }
       if (yielding) yielding.end();
@@ -162,7 +174,7 @@ mergeInto(LibraryManager.library, {
 
     // A frozen page could not make way for another tab's rewrite, or give the store's lock back.
     function onFreezeOrResume(event) {
-      isFrozen = event.type === "freeze";
+      isFrozen = event.type === 'freeze';
       if (isFrozen) disconnect();
       else readSoon();
     }
@@ -191,10 +203,10 @@ mergeInto(LibraryManager.library, {
         if (database && (await playlogDatabase.add(database, entry))) {
           folder.noteSaved(edits);
           accept(entry);
-          channel.postMessage("added");
+          channel.postMessage('added');
           return DURABLE;
         }
-        channel.postMessage("overtaken");
+        channel.postMessage('overtaken');
         await read();
       }
     }
@@ -224,10 +236,10 @@ mergeInto(LibraryManager.library, {
     }
 
     async function open() {
-      if (typeof indexedDB === "undefined" || typeof document === "undefined")
+      if (typeof indexedDB === 'undefined' || typeof document === 'undefined')
         throw new Error("a store needs IndexedDB, and a page's main thread");
       if (!navigator.locks)
-        throw new Error("the page is not a secure context; serve it by HTTPS, or from localhost");
+        throw new Error('the page is not a secure context; serve it by HTTPS, or from localhost');
       folder = playlogFolder(name, () => page);
       channel = new BroadcastChannel(name);
       channel.onmessage = hear;
@@ -236,8 +248,8 @@ mergeInto(LibraryManager.library, {
         saveFiles();
         announce();
       });
-      document.addEventListener("freeze", onFreezeOrResume);
-      document.addEventListener("resume", onFreezeOrResume);
+      document.addEventListener('freeze', onFreezeOrResume);
+      document.addEventListener('resume', onFreezeOrResume);
       await reading;
       timer = setInterval(saveFiles, SAVE_INTERVAL_MS);
     }
@@ -248,8 +260,8 @@ mergeInto(LibraryManager.library, {
       saveFiles();
       return start(() => {
         if (!page) return;
-        document.removeEventListener("freeze", onFreezeOrResume);
-        document.removeEventListener("resume", onFreezeOrResume);
+        document.removeEventListener('freeze', onFreezeOrResume);
+        document.removeEventListener('resume', onFreezeOrResume);
         disconnect();
         channel.close();
         page.close();
@@ -275,7 +287,7 @@ mergeInto(LibraryManager.library, {
       append(records, hasFiles, redoesEdits) {
         const onLostEdit = () => {
           if (redoesEdits) return OVERTAKEN;
-          throw new Error("another tab changed the profiles meanwhile; try again");
+          throw new Error('another tab changed the profiles meanwhile; try again');
         };
         const request = {
           records,
@@ -304,52 +316,52 @@ mergeInto(LibraryManager.library, {
     };
   },
 
-  journal_open__deps: ["$playlogJournal", "$playlogTickets"],
+  journal_open__deps: ['$playlogJournal', '$playlogTickets'],
   journal_open: function (directory, handle) {
     const journal = playlogJournal(UTF8ToString(directory));
     HEAPU32[handle >> 2] = playlogTickets.hold(journal);
     return playlogTickets.hold(journal.open());
   },
 
-  journal_close__deps: ["$playlogTickets"],
+  journal_close__deps: ['$playlogTickets'],
   journal_close: function (journal) {
     return playlogTickets.hold(playlogTickets.release(journal).close());
   },
 
-  journal_unread_size__deps: ["$playlogTickets"],
+  journal_unread_size__deps: ['$playlogTickets'],
   journal_unread_size: function (journal) {
     return playlogTickets.held[journal].unreadSize();
   },
 
-  journal_read__deps: ["$playlogTickets"],
+  journal_read__deps: ['$playlogTickets'],
   journal_read: function (journal, changes) {
     playlogTickets.held[journal].take(changes);
   },
 
-  journal_append__deps: ["$playlogTickets"],
+  journal_append__deps: ['$playlogTickets'],
   journal_append: function (journal, changes, size, hasFiles, redoesEdits) {
     const records = HEAPU8.slice(changes, changes + size);
     return playlogTickets.hold(playlogTickets.held[journal].append(records, hasFiles, redoesEdits));
   },
 
-  journal_is_long__deps: ["$playlogTickets"],
+  journal_is_long__deps: ['$playlogTickets'],
   journal_is_long: function (journal) {
     return playlogTickets.held[journal].isLong();
   },
 
-  journal_rewrite__deps: ["$playlogTickets"],
+  journal_rewrite__deps: ['$playlogTickets'],
   journal_rewrite: function (journal, changes, size, erases) {
     const records = HEAPU8.slice(changes, changes + size);
     return playlogTickets.hold(playlogTickets.held[journal].rewrite(records, erases));
   },
 
-  journal_await__deps: ["$playlogTickets", "$Asyncify"],
+  journal_await__deps: ['$playlogTickets', '$Asyncify'],
   journal_await__async: true,
   journal_await: function (ticket) {
     return Asyncify.handleAsync(() => playlogTickets.held[ticket].ended);
   },
 
-  journal_outcome__deps: ["$playlogTickets"],
+  journal_outcome__deps: ['$playlogTickets'],
   journal_outcome: function (number, reason, reasonSize) {
     const ticket = playlogTickets.held[number];
     if (ticket.outcome !== playlogTickets.UNDER_WAY) playlogTickets.release(number);
@@ -357,12 +369,12 @@ mergeInto(LibraryManager.library, {
     return ticket.outcome;
   },
 
-  journal_drop_ticket__deps: ["$playlogTickets"],
+  journal_drop_ticket__deps: ['$playlogTickets'],
   journal_drop_ticket: function (ticket) {
     playlogTickets.release(ticket);
   },
 
-  journal_work_while_hidden__deps: ["$playlogTickets"],
+  journal_work_while_hidden__deps: ['$playlogTickets'],
   journal_work_while_hidden: function (journal, work, context) {
     const workers = playlogTickets.held[journal].workers;
     if (work) workers.set(context, work);

@@ -13,12 +13,16 @@ mergeInto(LibraryManager.library, {
     let end = null;
 
     // The browser releases the lock when the page ends, in whatever way.
-    const ended = new Promise((resolve) => { end = resolve; });
+    const ended = new Promise((resolve) => {
+      end = resolve;
+    });
     const isAlive = new Promise((resolve, reject) => {
-      navigator.locks.request(id, () => {
-        resolve();
-        return ended;
-      }).catch(reject);
+      navigator.locks
+        .request(id, () => {
+          resolve();
+          return ended;
+        })
+        .catch(reject);
     });
 
     // Unlike a transaction, localStorage is sure to be written as a page goes.
@@ -31,11 +35,13 @@ mergeInto(LibraryManager.library, {
     }
 
     function noteLeft(hasLeft) {
-      useLocalStorage((storage) => (hasLeft ? storage.setItem(id, "left") : storage.removeItem(id)));
+      useLocalStorage((storage) =>
+        hasLeft ? storage.setItem(id, 'left') : storage.removeItem(id),
+      );
     }
 
     function onVisibility(event) {
-      const isHidden = document.hidden || event.type === "pagehide";
+      const isHidden = document.hidden || event.type === 'pagehide';
       noteLeft(isHidden && !hasTrapped && !ABORT);
       if (isHidden) onLeaving();
     }

@@ -22,14 +22,16 @@ function resultOf(request) {
 
 function openBare(name) {
   const request = indexedDB.open(name);
-  request.onupgradeneeded = () => request.result.createObjectStore("awards");
+  request.onupgradeneeded = () => request.result.createObjectStore('awards');
   return resultOf(request);
 }
 
 async function awardBare(database, count) {
   for (let i = 0; i < count; i++) {
-    const transaction = database.transaction("awards", "readwrite", { durability: "strict" });
-    transaction.objectStore("awards").put({ gamer: "Pell", key: `a${i}`, at: Date.now() }, `Pell a${i}`);
+    const transaction = database.transaction('awards', 'readwrite', { durability: 'strict' });
+    transaction
+      .objectStore('awards')
+      .put({ gamer: 'Pell', key: `a${i}`, at: Date.now() }, `Pell a${i}`);
     transaction.commit();
     await new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
@@ -40,11 +42,11 @@ async function awardBare(database, count) {
 
 // Both sides earn so many achievements in a new store, one to a transaction.
 async function award(name, count) {
-  await must("open", name);
-  await must("sign-in", "Pell");
-  await must("flush");
-  const ours = await time(() => must("award-many", "a", count));
-  await must("close");
+  await must('open', name);
+  await must('sign-in', 'Pell');
+  await must('flush');
+  const ours = await time(() => must('award-many', 'a', count));
+  await must('close');
   const database = await openBare(name);
   const bare = await time(() => awardBare(database, count));
   database.close();
@@ -58,36 +60,37 @@ async function open(name, count) {
   let ours = 0;
   let bare = 0;
   for (let round = 0; round < ROUNDS; round++) {
-    let earned = "";
+    let earned = '';
     ours += await time(async () => {
-      await must("open", name);
-      await must("sign-in", "Pell");
-      earned = await game("earned");
+      await must('open', name);
+      await must('sign-in', 'Pell');
+      earned = await game('earned');
     });
-    await must("close");
+    await must('close');
 
     let database = null;
     let awards = [];
     bare += await time(async () => {
       database = await openBare(name);
-      awards = await resultOf(database.transaction("awards").objectStore("awards").getAll());
+      awards = await resultOf(database.transaction('awards').objectStore('awards').getAll());
     });
     database.close();
-    if (earned.split(", ").length !== awards.length) throw new Error("the sides disagree");
+    if (earned.split(', ').length !== awards.length) throw new Error('the sides disagree');
   }
   return [ours / ROUNDS, bare / ROUNDS];
 }
 
 async function measure(asked) {
-  const row = { award, open }[asked.get("row")];
-  const count = Number(asked.get("count"));
-  await row("warm-up", count);
-  for (let sample = 0; sample < Number(asked.get("samples")); sample++)
-    console.log(`bench sample ${(await row(`store ${sample}`, count)).join(" ")}`);
+  const row = { award, open }[asked.get('row')];
+  const count = Number(asked.get('count'));
+  await row('warm-up', count);
+  for (let sample = 0; sample < Number(asked.get('samples')); sample++)
+    console.log(`bench sample ${(await row(`store ${sample}`, count)).join(' ')}`);
 }
 
 if (location.search) {
   measure(new URLSearchParams(location.search)).then(
-    () => console.log("bench ended"),
-    (error) => console.log(`bench ended with ${error}`));
+    () => console.log('bench ended'),
+    (error) => console.log(`bench ended with ${error}`),
+  );
 }
