@@ -151,7 +151,7 @@ Test(word_size, several_that_start_at_once_lose_nothing)
 
 Test(word_size, a_process_that_is_killed_while_it_converts_leaves_the_store_whole)
 {
-    for (int64_t round = 0; round < 8; round++) {
+    for (long round = 0; round < 8; round++) {
         unpack("store");
         pid_t process = start_tool(WORDS("compact", ON_STORE));
         while (file_status(DATA ".converted.tmp").kind == FILE_MISSING &&

@@ -11,7 +11,12 @@ static DYNAMIC_TIME_ZONE_INFORMATION zone;
 /* Finds a zone by one of the names that `tzutil /l` lists. */
 static bool find_zone(const wchar_t *name)
 {
-    for (DWORD i = 0; EnumDynamicTimeZoneInformation(i, &zone) == ERROR_SUCCESS; i++) {
+    /* MinGW-w64's import library for 32 bits lacks this function. */
+    typedef DWORD WINAPI enumerator(DWORD, DYNAMIC_TIME_ZONE_INFORMATION *);
+    HMODULE library = LoadLibraryExW(L"advapi32.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    enumerator *enumerate =
+        (enumerator *)(void (*)(void))GetProcAddress(library, "EnumDynamicTimeZoneInformation");
+    for (DWORD i = 0; enumerate && enumerate(i, &zone) == ERROR_SUCCESS; i++) {
         if (_wcsicmp(zone.TimeZoneKeyName, name) == 0) return true;
     }
     return false;
