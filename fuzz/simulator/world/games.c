@@ -58,7 +58,10 @@ void game_close(struct game *game)
 
     playlog_result result = playlog_close(game->client);
     if (game->depth > 0) {
-        require(result == PLAYLOG_OK && !game->has_ended, "a close in a callback did not wait");
+        require(!game->has_ended, "a close in a callback did not wait");
+        /* It saves at once, so it tells of a loss as a flush would. */
+        bool tells_of_loss = result == PLAYLOG_STORAGE && game->failed_commits > 0;
+        if (!tells_of_loss) require_result("playlog_close", result, PLAYLOG_OK);
         return;
     }
     bool has_lost = game->close_has_met_loss || game->failed_commits > game->losses_heard;
