@@ -225,10 +225,15 @@ Test(salvage, a_redacted_commit_is_saved_when_its_redaction_is_lost)
         .award_revocation = {.key = span_of("one"), .reason = span_of("rude")}};
     play_input("store", (struct input){revocation, span_of("Quillon")});
     forget_quillon();
+    /* The roster's avatar is redacted too, and may or may not share the revocation's commit. */
+    assert_done(try_salvage());
+    uint64_t redacted = report.result.redacted_commits;
+    cr_assert_gt(redacted, 0);
+
     spoil_commit_at(head_of("store").position);
     assert_done(try_salvage());
     cr_assert_eq(report.lost_events, 1);
-    cr_assert_eq(report.result.redacted_commits, 1);
+    cr_assert_eq(report.result.redacted_commits, redacted);
 }
 
 Test(salvage, a_gamer_stays_erased_when_the_tombstone_is_lost)
