@@ -9,9 +9,12 @@ compiler = meson.get_compiler('c')
 # Code for one system sits in folders of this name.
 is_windows = host_machine.system() == 'windows'
 is_web = host_machine.system() == 'emscripten' # It has posix/, but for what is in browser/.
+is_macos = host_machine.system() == 'darwin'
+is_linux = host_machine.system() == 'linux'
 system_folder = is_windows ? 'windows' : 'posix'
 system_arguments = {
-  'posix': ['-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-D_FILE_OFFSET_BITS=64'],
+  'posix': ['-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-D_FILE_OFFSET_BITS=64']
+    + (is_macos ? ['-D_DARWIN_C_SOURCE'] : []),
   'windows': [
     '-DWIN32_LEAN_AND_MEAN', '-DNOGDI',
     '-D__USE_MINGW_ANSI_STDIO=1', # Its printf and strtod agree with those of other systems.
@@ -119,14 +122,14 @@ endif
 if not meson.is_cross_build() and not meson.is_subproject()
   subdir('docs/generators/commands')
 endif
-if not is_windows
+if not is_windows and not is_macos
   subdir('fuzz')
   subdir('fuzz/server')
   subdir('fuzz/online')
   subdir('fuzz/targets')
 endif
 subdir('tests/processors')
-if get_option('tests').allowed() and not meson.is_subproject()
+if get_option('tests').disable_auto_if(is_macos).allowed() and not meson.is_subproject()
   subdir('docs/examples')
   if not is_windows
     subdir('fuzz/games')

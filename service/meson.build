@@ -23,7 +23,7 @@ executor = static_library('executor', wire_sources, index_sources, executor_sour
 service_core = declare_dependency(link_with: [executor, rules], dependencies: internals)
 
 server = get_option('server').disable_auto_if(
-  meson.is_subproject() or host_machine.system() == 'windows')
+  meson.is_subproject() or not is_linux)
 event_loop = dependency('libevent_core', version: '>= 2.1', required: server)
 http_library = dependency('libevent_extra', version: '>= 2.1', required: server)
 tls_events = dependency('libevent_openssl', version: '>= 2.1', required: server)

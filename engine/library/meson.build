@@ -17,7 +17,7 @@ endif
 
 # The adapter's libraries are made with these too.
 symbol_map = meson.current_source_dir() / 'playlog.map'
-is_elf = host_machine.system() != 'windows'
+is_elf = not is_windows and not is_macos
 if is_elf
   shared_library_settings = {
     'version': meson.project_version(),
@@ -35,8 +35,8 @@ if is_elf
   prefers_static = get_option('default_library') == 'static'
   library_kinds = prefers_static ? ['static', 'shared'] : ['shared', 'static']
 else
-  # Windows gets playlog.dll alone, which exports what PLAYLOG_API marks.
-  shared_library_settings = {'name_prefix': ''}
+  # Windows and macOS get the shared library alone, which exports what PLAYLOG_API marks.
+  shared_library_settings = is_windows ? {'name_prefix': ''} : {'version': meson.project_version()}
   library_kinds = ['shared']
 endif
 

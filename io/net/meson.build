@@ -59,7 +59,7 @@ else
 endif
 
 secret = dependency('libsecret-1', include_type: 'system',
-  required: get_option('keyring').disable_auto_if(is_windows))
+  required: get_option('keyring').disable_auto_if(not is_linux))
 if secret.found()
   libraries += secret.partial_dependency(compile_args: true, includes: true)
   impure_sources += files('system/posix/keyring.c')

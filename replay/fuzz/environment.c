@@ -25,7 +25,7 @@ static bool make_reports_fatal(void)
 
 static playlog_result skip_sleeps(const struct fuzzer *fuzzer)
 {
-#if SYSTEM_IS_WINDOWS
+#ifndef __linux__
     (void)fuzzer;
     return PLAYLOG_OK;
 #else

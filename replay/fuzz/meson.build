@@ -20,7 +20,7 @@ command_sources += files(
 )
 
 # The tool carries this library inside itself, so that it needs no installed file.
-if not is_windows
+if is_linux
   no_sleep = shared_module('no_sleep', '../../io/system/program/posix/no_sleep.c',
     override_options: ['b_sanitize=none', 'b_coverage=false', 'debug=false'])
   command_sources += custom_target(input: no_sleep, output: 'no_sleep_library.c',

@@ -52,24 +52,34 @@ bool entry_is_writable(const char *directory)
     return access(directory, R_OK | W_OK) == 0;
 }
 
-static int flush_with(int (*flush)(int), const char *path)
+static int flush_with(int (*flush)(file_handle), const char *path)
 {
     file_handle handle;
     int failure = handle_open(path, OPEN_TO_READ, &handle);
     if (failure) return failure;
-    failure = flush(handle) == 0 ? 0 : errno;
+    failure = flush(handle);
     handle_close(handle);
     return failure;
 }
 
 int entry_flush(const char *path)
 {
-    return flush_with(fsync, path);
+    return flush_with(handle_flush, path);
+}
+
+static int flush_file_system(file_handle handle)
+{
+#ifdef __APPLE__
+    sync();
+    return handle_flush(handle);
+#else
+    return syncfs(handle) == 0 ? 0 : errno;
+#endif
 }
 
 int entry_flush_tree(const char *directory)
 {
-    return flush_with(syncfs, directory);
+    return flush_with(flush_file_system, directory);
 }
 
 int entry_replace(const char *from, const char *to)

@@ -49,7 +49,8 @@ static bool load(void)
     static struct mutex mutex = MUTEX_INITIALIZER;
     static bool is_loaded;
     mutex_lock(&mutex);
-    if (!is_loaded) is_loaded = library_import("libfontconfig.so.1", imports, COUNT_OF(imports));
+    if (!is_loaded)
+        is_loaded = library_import(LIBRARY_FILE("fontconfig", "1"), imports, COUNT_OF(imports));
     bool is_usable = is_loaded;
     mutex_unlock(&mutex);
     return is_usable;

@@ -6,6 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
 enum {
     PRIVATE_FILE = 0600
 };
@@ -100,5 +104,8 @@ int handle_write(file_handle handle, struct span bytes)
 
 int handle_flush(file_handle handle)
 {
+#ifdef F_FULLFSYNC /* On macOS, fsync leaves the data in the drive's cache. */
+    if (fcntl(handle, F_FULLFSYNC) == 0) return 0;
+#endif
     return fsync(handle) == 0 ? 0 : errno;
 }

@@ -8,6 +8,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#ifdef __APPLE__
+#define LIBRARY_FILE(name, version) "lib" name "." version ".dylib"
+#else
+#define LIBRARY_FILE(name, version) "lib" name ".so." version
+#endif
+
 struct import {
     const char *name;
     void *pointer; /* the address of the function pointer to set */

@@ -2,7 +2,7 @@
 #define _GNU_SOURCE /* for F_OFD_SETLK */
 #include "io/system/lmdb_port.h"
 
-#include "io/system/handle.h"
+#include "io/system/posix/kernel.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -40,7 +40,7 @@ static int reserve_lock_file(const char *directory)
     struct stat status = {0};
     (void)fstat(handle, &status);
     if (status.st_blocks < LOCK_FILE_SIZE / STAT_BLOCK_SIZE)
-        failure = posix_fallocate(handle, 0, LOCK_FILE_SIZE);
+        failure = kernel_reserve(handle, LOCK_FILE_SIZE);
     handle_close(handle);
     /* A file that LMDB has used has its first page, which is enough for 62 readers. */
     bool was_used = status.st_size >= LOCK_FILE_SIZE && status.st_blocks > 0;
@@ -65,7 +65,8 @@ int lmdb_open(MDB_env *handle, const char *path, const char *data_file, unsigned
 
 static struct file_identity identity_of(const struct stat *status)
 {
-    return (struct file_identity){status->st_dev, status->st_ino, (uint64_t)status->st_size};
+    return (struct file_identity){(uint64_t)status->st_dev, status->st_ino,
+                                  (uint64_t)status->st_size};
 }
 
 struct file_identity file_identify(const char *path)

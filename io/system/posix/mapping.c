@@ -1,24 +1,9 @@
-/* This has the locks and mappings of io/system/handle.h. */
-#include "io/system/handle.h"
+/* This has the byte locks and mappings of io/system/handle.h. */
+#include "io/system/posix/kernel.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-int handle_lock(file_handle handle, enum lock_mode mode)
-{
-    static const int operations[] = {
-        [LOCK_OR_WAIT] = LOCK_EX,
-        [LOCK_OR_FAIL] = LOCK_EX | LOCK_NB,
-        [LOCK_READABLE] = LOCK_EX,
-        [LOCK_PROBE] = LOCK_SH | LOCK_NB,
-    };
-    while (flock(handle, operations[mode]) != 0) {
-        if (errno != EINTR) return errno;
-    }
-    return 0;
-}
 
 void handle_lock_byte(file_handle handle, uint8_t number, bool is_locked)
 {
@@ -31,7 +16,7 @@ void handle_lock_byte(file_handle handle, uint8_t number, bool is_locked)
 int handle_map(file_handle handle, size_t size, char **data)
 {
     /* Without reserved space, a store into the mapping on a full disk would be a SIGBUS. */
-    int failure = posix_fallocate(handle, 0, (off_t)size);
+    int failure = kernel_reserve(handle, size);
     if (failure) return failure;
     void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, handle, 0);
     if (mapped == MAP_FAILED) return errno;

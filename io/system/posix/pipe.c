@@ -3,6 +3,7 @@
 #include "io/system/handle.h"
 #include "io/system/posix/pipe.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -31,10 +32,21 @@ static int attach_through_folder(int socket, const char *path, socket_attacher *
     return failure;
 }
 
-int socket_open_local(const char *path, socket_attacher *attach, int *opened)
+int socket_create(int family, int type, int protocol)
 {
     standard_handles_reserve();
-    *opened = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+#ifdef SOCK_CLOEXEC
+    return socket(family, type | SOCK_CLOEXEC, protocol);
+#else
+    int created = socket(family, type, protocol);
+    if (created >= 0) (void)fcntl(created, F_SETFD, FD_CLOEXEC);
+    return created;
+#endif
+}
+
+int socket_open_local(const char *path, socket_attacher *attach, int *opened)
+{
+    *opened = socket_create(AF_UNIX, SOCK_STREAM, 0);
     if (*opened < 0) return errno;
     int failure = attach_to(*opened, path, attach);
     if (failure == ENAMETOOLONG) failure = attach_through_folder(*opened, path, attach);

@@ -4,6 +4,9 @@
 
 #include <sys/socket.h>
 
+/* Does what socket does, but no child process inherits the result. */
+int socket_create(int family, int type, int protocol);
+
 /* This is connect or bind. */
 typedef int socket_attacher(int socket, const struct sockaddr *address, socklen_t size);
 

@@ -1,9 +1,8 @@
 #include "io/thread.h"
 
-#include "io/simulation/simulation.h"
 #include "io/system.h"
+#include "io/system/posix/kernel.h"
 
-#include <linux/sched.h>
 #include <signal.h>
 #include <time.h>
 
@@ -15,13 +14,9 @@ playlog_result thread_start(struct thread *thread, void *(*run)(void *), void *a
     sigfillset(&all);
     sigdelset(&all, SIGBUS); /* If it were blocked, a fault would bypass the program's handler. */
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&thread->handle, NULL, run, argument);
+    int failure = kernel_start_thread(&thread->handle, run, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failure == 0) {
-        /* A batch thread that wakes does not take the core from the game in mid-frame. */
-        pthread_setschedparam(thread->handle, SCHED_BATCH, &(struct sched_param){0});
-        return PLAYLOG_OK;
-    }
+    if (failure == 0) return PLAYLOG_OK;
     return fail(error, PLAYLOG_NO_MEMORY, "cannot start a thread: %s", strerror(failure));
 }
 
@@ -82,11 +77,7 @@ void shared_lock_release(struct shared_lock *lock)
 
 void condition_init(struct condition *condition)
 {
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&condition->handle, &attributes);
-    pthread_condattr_destroy(&attributes);
+    kernel_init_condition(&condition->handle);
 }
 
 void condition_destroy(struct condition *condition)
@@ -101,7 +92,5 @@ void condition_signal(struct condition *condition)
 
 void condition_wait(struct condition *condition, struct mutex *mutex, int64_t timeout_ns)
 {
-    int64_t deadline_ns = system_steady_ns() + timeout_ns;
-    struct timespec deadline = {deadline_ns / SECOND_NS, deadline_ns % SECOND_NS};
-    pthread_cond_timedwait(&condition->handle, &mutex->handle, &deadline);
+    kernel_await(&condition->handle, &mutex->handle, timeout_ns);
 }

@@ -1,16 +1,17 @@
 #include "io/net/http/libcurl.h"
 
 #include "events/util/bytes.h"
-#include "io/system/handle.h"
 #include "io/system/posix/library.h"
+#include "io/system/posix/pipe.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #define IMPORT(name) {"curl_" #name, &libcurl.name},
 
-const char libcurl_advice[] = "online play needs libcurl.so.4, which cannot be loaded, is too "
-                              "old or has no TLS; install libcurl 7.85 or newer";
+const char libcurl_advice[] = "online play needs " LIBRARY_FILE(
+    "curl", "4") ", which cannot be loaded, is too "
+                 "old or has no TLS; install libcurl 7.85 or newer";
 
 static bool is_usable(const curl_version_info_data *about)
 {
@@ -21,7 +22,7 @@ static bool is_usable(const curl_version_info_data *about)
 bool libcurl_bind(void)
 {
     /* The last is for a game to ship. The system's come first, as they get its security fixes. */
-    static const char *const files[] = {"libcurl.so.4", "libcurl-gnutls.so.4",
+    static const char *const files[] = {LIBRARY_FILE("curl", "4"), "libcurl-gnutls.so.4",
                                         "libplaylog-curl.so"};
     static const struct import imports[] = {LIBCURL_FUNCTIONS(IMPORT)};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -47,9 +48,11 @@ static bool is_unnamed_socket(int descriptor)
 CURLM *libcurl_create_multi(void)
 {
     int pair[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0) return libcurl.multi_init();
-    close(pair[0]);
-    close(pair[1]);
+    for (size_t i = 0; i < COUNT_OF(pair); i++)
+        pair[i] = socket_create(AF_UNIX, SOCK_STREAM, 0);
+    for (size_t i = 0; i < COUNT_OF(pair); i++) {
+        if (pair[i] >= 0) close(pair[i]);
+    }
     CURLM *multi = libcurl.multi_init();
     for (size_t i = 0; i < COUNT_OF(pair); i++) {
         if (is_unnamed_socket(pair[i])) (void)fcntl(pair[i], F_SETFD, FD_CLOEXEC);
@@ -61,6 +64,5 @@ curl_socket_t libcurl_open_socket(void *unused, curlsocktype purpose, struct cur
 {
     (void)unused;
     (void)purpose;
-    standard_handles_reserve();
-    return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+    return socket_create(address->family, address->socktype, address->protocol);
 }

@@ -21,7 +21,7 @@ bool segment_create(size_t size, struct segment *segment)
     int id = shmget(IPC_PRIVATE, size, IPC_CREAT | PRIVATE_MODE);
     if (id < 0) return false;
     bool is_attached = attach(id, segment);
-    /* Linux lets others attach until the last has left. */
+    /* Linux lets others attach until the last has left. On macOS each game gets its own. */
     shmctl(id, IPC_RMID, NULL);
     return is_attached;
 }

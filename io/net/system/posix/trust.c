@@ -1,14 +1,9 @@
 /* libcurl checks the certificate, and is told where the authorities are. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
-#define _GNU_SOURCE /* for memfd_create */
-
 #include "io/net/http/trust.h"
 
-#include "io/system/handle.h"
+#include "io/system/posix/kernel.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 struct trust {
     /* A bundle replaces libcurl's file, so that file is appended. Without one this is empty. */
@@ -29,10 +24,9 @@ static struct curl_blob blob_of(const struct trust *trust, size_t size)
 /* The file is in memory, so that no other user can change it, and a crash leaves nothing behind. */
 static playlog_result put_in_file(struct trust *trust, playlog_error *error)
 {
-    trust->file = memfd_create("certificates", MFD_CLOEXEC);
-    if (trust->file < 0) return fail_system(error, errno, "copy", "the CA bundle");
-    (void)snprintf(trust->file_name, sizeof trust->file_name, "/proc/self/fd/%d", trust->file);
-    int failure = handle_write(trust->file, buffer_span(&trust->certificates));
+    int failure =
+        kernel_create_memory_file(&trust->file, trust->file_name, sizeof trust->file_name);
+    if (!failure) failure = handle_write(trust->file, buffer_span(&trust->certificates));
     return failure ? fail_system(error, failure, "copy", "the CA bundle") : PLAYLOG_OK;
 }
 
