@@ -17,6 +17,7 @@ enum {
     /* A lease lasts five seconds, so faults end on either side of that. */
     HOLD_MS_MAX = 6500,
     SHORT_HOLD_MS = 1000,
+    LINK_HOLD_MS = 4000, /* A node gives a link up after three seconds of silence. */
     CALM_MS = 500,
 };
 
@@ -163,11 +164,12 @@ static bool ends_lease(const struct fault *fault)
 
 void schedule_run_on_writer(const struct fault *fault)
 {
-    run_round(&(struct round){.first = fault,
-                              .node = monitor_writer().node,
-                              .awaits_takeover = ends_lease(fault),
-                              .hold_ms = SHORT_HOLD_MS,
-                              .delivers_held = true});
+    run_round(
+        &(struct round){.first = fault,
+                        .node = monitor_writer().node,
+                        .awaits_takeover = ends_lease(fault),
+                        .hold_ms = fault->effect == FAULT_OF_LINKS ? LINK_HOLD_MS : SHORT_HOLD_MS,
+                        .delivers_held = true});
 }
 
 /* A seed always gives the same faults and roles. Which node has a role is up to the cluster. */
