@@ -5,6 +5,7 @@
 #include "engine/replay/report.h"
 #include "io/background.h"
 #include "io/log/files/reports.h"
+#include "io/system.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -36,15 +37,33 @@ playlog_result client_record_crashes(playlog_client *client)
     return result;
 }
 
+/* A trace goes to the studio, and a path in it would give away the player's login name. */
+static void put_without_home(struct buffer *out, struct span trace)
+{
+    struct span home = span_of(environment_get(SYSTEM_IS_WINDOWS ? "USERPROFILE" : "HOME"));
+    while (home.size > 0 && home.data[home.size - 1] == '/')
+        home.size--;
+    for (size_t at; home.size > 0 && (at = span_find(trace, home)) != SIZE_MAX;) {
+        put_bytes(out, trace.data, at);
+        put_byte(out, '~');
+        trace = (struct span){trace.data + at + home.size, trace.size - at - home.size};
+    }
+    put_bytes(out, trace.data, trace.size);
+}
+
 playlog_result playlog_record_crash(playlog_client *client, const char *trace)
 {
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     if (client->playback || client->session.has_crashed) return PLAYLOG_OK;
-    struct span text = span_truncate(span_of(trace), PLAYLOG_TRACE_MAX);
+    struct buffer cleaned = {0};
+    put_without_home(&cleaned, span_of(trace));
+    struct span text = span_truncate(buffer_span(&cleaned), PLAYLOG_TRACE_MAX);
     while (!span_is_utf8(text))
         text.size--;
-    TRY(client_submit_event(client, (struct event){.type = EVENT_crash, .crash = {text}}));
-    return client_settle(client);
+    playlog_result result =
+        client_submit_event(client, (struct event){.type = EVENT_crash, .crash = {text}});
+    buffer_free(&cleaned);
+    return result == PLAYLOG_OK ? client_settle(client) : result;
 }
 
 playlog_result client_take_session(playlog_client *client, const char *function, const char *text,

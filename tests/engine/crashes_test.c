@@ -237,6 +237,21 @@ Test(crashes, a_recorded_one_saves_what_is_pending_and_is_reported_with_its_trac
     cr_expect_eq(game_assert_all_replay(), 2);
 }
 
+Test(crashes, a_trace_does_not_name_the_home_folder)
+{
+    setenv(SYSTEM_IS_WINDOWS ? "USERPROFILE" : "HOME", "/home/login-name", true);
+    game_open(&game);
+    const char *trace = "No /home/login-name/save.dat\n  at /home/login-name/game/Save.cs:7";
+    cr_assert_eq(playlog_record_crash(game.client, trace), PLAYLOG_OK);
+    game_close(&game);
+    open_and_update(&game);
+    cr_assert_eq(playlog_send_report(game.client, 0, game.crashed, NULL), PLAYLOG_OK);
+    while (!game.report[0])
+        playlog_update(game.client);
+    expect_text(string_at(saved_summary(), "trace"), "No ~/save.dat\n  at ~/game/Save.cs:7");
+    game_close(&game);
+}
+
 Test(crashes, a_recorded_one_ends_the_replay_of_a_mended_game_and_is_erased_with_its_gamer)
 {
     cr_assert_eq(play_into_the_caves(NULL, false), PLAYLOG_OK);
