@@ -61,6 +61,10 @@
                                                                                                    \
     PHRASE(leaderboards, "Leaderboards")                                                           \
     PHRASE(board_mode, "{0}, mode {1}")                                                            \
+    PHRASE(best_score, "Best score")                                                               \
+    PHRASE(best_recent_score, "Best recent score")                                                 \
+    PHRASE(best_time, "Best time")                                                                 \
+    PHRASE(best_recent_time, "Best recent time")                                                   \
     PHRASE(season_ends, "Ends in {0}")                                                             \
     PHRASE(season_ended, "Ended {0} ago")                                                          \
     PHRASE(this_season, "This season")                                                             \

@@ -131,9 +131,9 @@ static playlog_result read_environment(playlog_client *client, struct opening *o
     client->locale = host_locale_read();
     if (options->language) host_locale_set_language(&client->locale, options->language);
     if (options->flags & PLAYLOG_RECORDED_TITLE) return PLAYLOG_OK;
-    TRY(title_read(client->title_directory.text, &opening->title, error));
-    return options->flags & PLAYLOG_XNA_PORT ? title_make_xna_port(&opening->title, error)
-                                             : PLAYLOG_OK;
+    if (options->flags & PLAYLOG_XNA_PORT)
+        return title_read_xna_port(client->title_directory.text, &opening->title, error);
+    return title_read(client->title_directory.text, &opening->title, error);
 }
 
 static playlog_result load_store(playlog_client *client, struct opening *opening,

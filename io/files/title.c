@@ -148,9 +148,9 @@ static playlog_result refuse_strays(const char *directory, const struct title_fo
     return refuse_stray(directory, "GamerServices/", format, ".txt", error);
 }
 
-playlog_result title_read(const char *directory, struct title_files *files, playlog_error *error)
+static playlog_result read_files(const char *directory, struct title_files *files,
+                                 playlog_error *error)
 {
-    *files = (struct title_files){0};
     if (file_status(directory).kind == FILE_REGULAR)
         return fail(error, PLAYLOG_NOT_FOUND,
                     "%s is a file; name the directory that holds GamerServices/", directory);
@@ -161,8 +161,8 @@ playlog_result title_read(const char *directory, struct title_files *files, play
     bool has_folder = found && file_status(folder.text).kind != FILE_REGULAR;
 
     bool has_boards = false;
-    playlog_result result = PLAYLOG_OK;
-    if (has_folder)
+    playlog_result result = has_folder ? read_porting(folder.text, files, error) : PLAYLOG_OK;
+    if (result == PLAYLOG_OK && has_folder)
         result = read_title_file(folder.text, &achievements_format, &files->has_catalog,
                                  &files->catalog, files, error);
     if (result == PLAYLOG_OK && has_folder)
@@ -172,12 +172,25 @@ playlog_result title_read(const char *directory, struct title_files *files, play
         result = refuse_strays(directory, &achievements_format, error);
     if (result == PLAYLOG_OK && files->boards.count == 0)
         result = refuse_strays(directory, &leaderboards_format, error);
-    if (result == PLAYLOG_OK && has_folder) result = read_porting(folder.text, files, error);
+    if (result == PLAYLOG_OK && files->is_xna_port) result = porting_add_boards(files, error);
     if (result != PLAYLOG_OK) title_files_free(files);
     /* A listing showed each file that was opened, so one that is not found is a broken link. */
     if (result == PLAYLOG_NOT_FOUND)
         return fail(error, PLAYLOG_STORAGE, "%s: it is a link that leads nowhere", error->message);
     return result;
+}
+
+playlog_result title_read(const char *directory, struct title_files *files, playlog_error *error)
+{
+    *files = (struct title_files){0};
+    return read_files(directory, files, error);
+}
+
+playlog_result title_read_xna_port(const char *directory, struct title_files *files,
+                                   playlog_error *error)
+{
+    *files = (struct title_files){.is_xna_port = true};
+    return read_files(directory, files, error);
 }
 
 void title_files_free(struct title_files *files)

@@ -30,8 +30,9 @@ struct title_files {
  */
 playlog_result title_read(const char *directory, struct title_files *files, playlog_error *error);
 
-/* Makes the title a port from XNA, which has rules for those standard boards that it lacks. */
-playlog_result title_make_xna_port(struct title_files *files, playlog_error *error);
+/* Does the same for a title that is a port from XNA even if it has no Porting.json. */
+playlog_result title_read_xna_port(const char *directory, struct title_files *files,
+                                   playlog_error *error);
 
 void title_files_free(struct title_files *files);
 

@@ -71,6 +71,26 @@ Test(porting, a_declared_board_keeps_its_rule_and_its_former_keys)
     game_close(&game);
 }
 
+Test(porting, a_standard_board_that_is_given_a_title_keeps_its_natural_rule)
+{
+    game_write(GAME_BOARDS, "[{'key':'BestTimeLifeTime','title':'Fastest'},"
+                            "{'key':'BestScoreLifeTime','direction':'ascending'}]");
+    playlog_options options = game_options(&game);
+    options.flags |= PLAYLOG_XNA_PORT;
+    game_open_with(&game, options);
+    cr_expect_eq(kept_of_three("BestTimeLifeTime"), 50);
+    cr_expect_eq(kept_of_three("BestScoreLifeTime"), 50);
+    game_close(&game);
+}
+
+Test(porting, a_game_that_is_no_port_ranks_a_standard_key_as_any_other)
+{
+    game_write(GAME_BOARDS, "[{'key':'BestTimeLifeTime','title':'Fastest'}]");
+    game_start(&game);
+    cr_expect_eq(kept_of_three("BestTimeLifeTime"), 70);
+    game_close(&game);
+}
+
 Test(porting, without_the_switch_only_an_online_sign_in_is_explained)
 {
     start_with("{'signedInToLive':false}");

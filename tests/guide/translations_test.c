@@ -1,4 +1,5 @@
 #include "guide/translations.h"
+#include "guide/view/pages/pages.h"
 #include "guide/wording.h"
 #include "tests/engine/game.h"
 
@@ -104,4 +105,16 @@ Test(translations, a_faulty_file_is_named_and_leaves_the_guides_own_translation)
         cr_expect_str_eq(wording.phrases[PHRASE_back].data, "Zurück");
         wording_free(&wording);
     }
+}
+
+Test(translations, a_standard_board_of_xna_with_no_title_is_named_in_the_language)
+{
+    static struct ui ui;
+    assert_ok(wording_read(NULL, span_of("de"), &ui.wording, &error));
+    playlog_query query = {sizeof query, .board = "BestTimeLifeTime"};
+    playlog_page page = {.query = &query, .title = query.board};
+    cr_expect(span_equal(say_board(&ui, &page), span_of("Bestzeit")));
+    page.title = "Runden";
+    cr_expect(span_equal(say_board(&ui, &page), span_of("Runden")));
+    wording_free(&ui.wording);
 }

@@ -84,8 +84,12 @@ static void tell_of(const struct answered_batch *it, const struct sent_fact *fac
         keyed_index_add(&sync->told, status, key);
     }
     bool is_unknown_award = status == SYNC_WAITING && fact->kind == OUTBOX_AWARD;
+    const char *text = fate->text;
+    if (status == SYNC_WAITING && fact->kind == OUTBOX_RATING && it->online->session->is_xna_port)
+        text = "is on the server, and counts once the title is provisioned with that key; XNA's "
+               "standard boards need only a Porting.json for that";
     sender_report(it->online, is_unknown_award ? PLAYLOG_UNKNOWN_ACHIEVEMENT : fate->result,
-                  fact->kind, key, fate->text);
+                  fact->kind, key, text);
 }
 
 static struct sync_receipt_event receipt_of(const struct sent_fact *fact, enum sync_status status,

@@ -141,15 +141,22 @@ static const char *meaning_for_account(enum service_call kind, enum wire_code co
     return NULL;
 }
 
-static const char *meaning_of_refusal(enum service_call kind, playlog_result result,
-                                      enum wire_code code)
+static const char *meaning_of_missing_board(const struct online *online)
+{
+    if (online && online->session->is_xna_port)
+        return "it has no such board; provision the title with a Porting.json for XNA's standard "
+               "boards, and with any other declared in Leaderboards.json";
+    return "it has no such board; declare it in Leaderboards.json, and provision the title";
+}
+
+static const char *meaning_of_refusal(const struct online *online, enum service_call kind,
+                                      playlog_result result, enum wire_code code)
 {
     if (meaning_for_account(kind, code)) return meaning_for_account(kind, code);
     bool names_board = kind == CALL_COUNT || kind == CALL_READ_BOARD;
     if (code == CODE_UNKNOWN_TITLE)
         return "it has no title with the configured game id; correct that, or provision the title";
-    if (names_board && result == PLAYLOG_NOT_FOUND)
-        return "it has no such board; declare it in Leaderboards.json, and provision the title";
+    if (names_board && result == PLAYLOG_NOT_FOUND) return meaning_of_missing_board(online);
     if (names_board && result == PLAYLOG_OUT_OF_RANGE && code == CODE_INVALID_STATE)
         return "the board has no season that long ago";
     if (result == PLAYLOG_INVALID_ARGUMENT) return meaning_of_invalid_argument(kind);
@@ -165,7 +172,7 @@ void online_explain(const struct online *online, enum service_call kind, playlog
         error_format(error, result, "%s", online_ban(online)->message);
     else if (code != CODE_OK)
         error_format(error, result, "the server refused %s with %s: %s", what,
-                     wire_code_words.words[code], meaning_of_refusal(kind, result, code));
+                     wire_code_words.words[code], meaning_of_refusal(online, kind, result, code));
     else if (kind == CALL_SET_GAMERTAG && result == PLAYLOG_INVALID_OPERATION)
         error_format(error, result, "%s failed: %s", what,
                      meaning_for_account(kind, CODE_INVALID_STATE));

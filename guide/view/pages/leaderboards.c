@@ -27,11 +27,31 @@ const playlog_page *read_board(struct ui *ui, struct owner owner)
     return cache->board;
 }
 
+/* A board with no title has its key for one, and XNA's standard keys are not meant for players. */
+static struct span say_title(const struct ui *ui, const playlog_page *board)
+{
+    static const struct {
+        const char *key;
+        enum phrase phrase;
+    } standard_boards[] = {
+        {"BestScoreLifeTime", PHRASE_best_score},
+        {"BestScoreRecent", PHRASE_best_recent_score},
+        {"BestTimeLifeTime", PHRASE_best_time},
+        {"BestTimeRecent", PHRASE_best_recent_time},
+    };
+    struct span title = span_of(board->title);
+    for (size_t i = 0; i < COUNT_OF(standard_boards); i++) {
+        if (span_equal(title, span_of(standard_boards[i].key)))
+            return say(ui, standard_boards[i].phrase);
+    }
+    return title;
+}
+
 struct span say_board(struct ui *ui, const playlog_page *board)
 {
-    if (board->query->mode == 0) return span_of(board->title);
-    return say_with(ui, PHRASE_board_mode, span_of(board->title),
-                    say_number(ui, board->query->mode));
+    struct span title = say_title(ui, board);
+    if (board->query->mode == 0) return title;
+    return say_with(ui, PHRASE_board_mode, title, say_number(ui, board->query->mode));
 }
 
 static void draw_arrow(struct ui *ui, struct box box, enum guide_action action, bool has_focus)

@@ -122,7 +122,8 @@ static playlog_result read_title(const char *directory, struct title_files *file
     }
     return fail(
         error, PLAYLOG_NOT_FOUND,
-        "%s has neither Achievements.json, Leaderboards.json nor Guide.json in GamerServices/",
+        "%s has neither Achievements.json, Leaderboards.json nor Guide.json in GamerServices/; "
+        "a port from XNA needs only a Porting.json there, which may be just {}",
         directory);
 }
 

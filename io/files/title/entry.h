@@ -42,6 +42,12 @@ extern const struct title_format leaderboards_format;
 playlog_result porting_read(const char *path, const struct json *root, struct title_files *files,
                             playlog_error *error);
 
+/* Gives a standard board XNA's rule in a port. Elsewhere it objects if the entry needs that. */
+void porting_set_defaults(const struct title_entry *entry, struct board_definition_event *board);
+
+/* Adds those of XNA's standard boards that the title has not declared. */
+playlog_result porting_add_boards(struct title_files *files, playlog_error *error);
+
 /* entry_fail reports a fault of the entry, on the line of `where`. */
 PRINTF_LIKE(3, 4)
 void entry_format_error(const struct title_entry *entry, const struct json *where,

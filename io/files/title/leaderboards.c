@@ -73,6 +73,7 @@ static playlog_result read_board(struct title_entry *entry)
 
     struct event part = {.type = EVENT_board_definition, .board_definition.key = entry->key};
     struct board_definition_event *board = &part.board_definition;
+    porting_set_defaults(entry, board);
     TRY(read_display(entry, board));
     TRY(entry_read_word(entry, "direction", &direction_words, &board->direction));
     TRY(entry_read_word(entry, "keep", &keep_words, &board->keep));

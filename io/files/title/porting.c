@@ -26,9 +26,34 @@ static bool is_declared(const struct encoder *boards, struct span key)
     return false;
 }
 
-playlog_result title_make_xna_port(struct title_files *files, playlog_error *error)
+/* Returns a member of the rule that the entry leaves out, and whose default differs in a port. */
+static const char *unstated_member(const struct title_entry *entry, enum board_direction direction)
 {
-    files->is_xna_port = true;
+    if (direction != BOARD_DESCENDING && !json_member(entry->object, "direction"))
+        return "direction";
+    return json_member(entry->object, "keep") ? NULL : "keep";
+}
+
+void porting_set_defaults(const struct title_entry *entry, struct board_definition_event *board)
+{
+    for (size_t i = 0; i < COUNT_OF(standard_boards); i++) {
+        if (!span_equal(board->key, span_of(standard_boards[i].key))) continue;
+        const char *unstated = unstated_member(entry, standard_boards[i].direction);
+        if (entry->files->is_xna_port) {
+            board->direction = standard_boards[i].direction;
+            board->keep = KEEP_BEST;
+        } else if (unstated) {
+            /* The game may open as a port with no such file, and then ranks by another rule. */
+            entry_object(entry,
+                         "XNA's standard board \"%s\" has no \"%s\"; state it, or for XNA's rule "
+                         "add GamerServices/Porting.json, which may be just {}",
+                         standard_boards[i].key, unstated);
+        }
+    }
+}
+
+playlog_result porting_add_boards(struct title_files *files, playlog_error *error)
+{
     for (size_t i = 0; i < COUNT_OF(standard_boards); i++) {
         struct event part = {.type = EVENT_board_definition};
         part.board_definition = (struct board_definition_event){
@@ -62,5 +87,6 @@ playlog_result porting_read(const char *path, const struct json *root, struct ti
                         "%s, line %" PRIu32 ": \"" SWITCH "\" must be true or false", path,
                         json_source_line(member));
     }
-    return title_make_xna_port(files, error);
+    files->is_xna_port = true;
+    return PLAYLOG_OK;
 }

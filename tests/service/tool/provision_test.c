@@ -131,7 +131,12 @@ Test(provisioned, check_and_provision_take_and_refuse_the_same_titles)
     } cases[] = {
         {"Leaderboards", "[{'key':'Best Lap'}]", NULL},
         {"Leaderboards", "[{'key':'BestScoreRecent','keep':'best'}]", NULL},
-        {"Leaderboards", "[{'key':'BestTimeRecent','keep':'best'}]", "no server allows"},
+        {"Leaderboards", "[{'key':'BestTimeRecent','keep':'best'}]", "no \"direction\""},
+        {"Leaderboards", "[{'key':'BestTimeRecent','keep':'best','direction':'descending'}]",
+         "no server allows"},
+        {"Leaderboards", "[{'key':'BestScoreLifeTime','title':'Top'}]", "Porting.json"},
+        {"Leaderboards", "[{'key':'BestScoreLifeTime','keep':'latest'}]", NULL},
+        {"Porting", "{}", NULL},
         {"Achievements", "[{'key':'a','score':1,'displayName':'A'}]", "use \"name\""},
         {"Achievements", "[{'key':'a','score':1,'picture':'a.jpg'}]", "the picture of \"a\""},
         {"Guide", "{'title':'Regatta'}", NULL},

@@ -25,7 +25,8 @@ namespace Playlog.Tests
                 XnaGuide.BeginShowKeyboardInput(PlayerIndex.One, "Name", "", "Zo",
                     typed => heard.Add(XnaGuide.EndShowKeyboardInput(typed)), null);
             }, 0, "No", "Yes");
-            Check.Throws<GuideAlreadyVisibleException>(() => XnaGuide.ShowSignIn(1, false));
+            Check.Contains("Guide.IsVisible", Check.Throws<GuideAlreadyVisibleException>(
+                () => XnaGuide.ShowSignIn(1, false)).Message);
             Given.Strike(Key.KeyDown);
             Given.Strike(Key.KeyEnter);
             Services.Client.Guide.Input(new Input { Kind = InputKind.Text, Text = "ë" });

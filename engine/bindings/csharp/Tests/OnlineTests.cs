@@ -58,6 +58,40 @@ namespace Playlog.Tests
         }
 
         [Test]
+        static void RatingsOutlastAForgottenPortingFile()
+        {
+            Given.Catalog();
+            using (var server = new Server("Ada"))
+            {
+                var times = LeaderboardIdentity.Create(LeaderboardKey.BestTimeLifeTime);
+                SignedInGamer ada = SignInAda(server);
+                ada.Plain.BeginRate(new Rating(times.Key, 50)).Wait();
+                ada.Plain.BeginRate(new Rating(times.Key, 90)).Wait();
+                Check.Contains("Porting.json", Check.Throws<ArgumentException>(
+                    () => LeaderboardReader.Read(times, 0, 5)).Message);
+
+                Given.TitleFile("Porting.json", "{}");
+                Given.TitleFile("Leaderboards.json", "[{'key':'BestTimeLifeTime','title':'Laps'}]");
+                Server.Provision();
+                Check.Eventually(() => { }, () => HasOnlyRow(times, 50));
+            }
+        }
+
+        // The server ranks a new board from its history in the background.
+        static bool HasOnlyRow(LeaderboardIdentity board, long rating)
+        {
+            try
+            {
+                var rows = LeaderboardReader.Read(board, 0, 5).Entries;
+                return rows.Count == 1 && rows[0].Rating == rating;
+            }
+            catch (ArgumentException)
+            {
+                return false;
+            }
+        }
+
+        [Test]
         static void AWaitForTheServerLeavesTheClientToOtherThreads()
         {
             using (Server server = StartServer())

@@ -16,7 +16,7 @@ namespace Playlog.Tests
         public Server(params string[] gamertags)
         {
             foreach (string gamertag in gamertags) Admin("user", gamertag.ToLower(), gamertag);
-            Admin("provision", "tests", ".");
+            Provision();
             // It ends with the test, however that does.
             process = Process.Start(Child.Native("setpriv", "--pdeathsig", "KILL",
                 Program("playlogd"), "--database", "server", "--port", "0", "--insecure-loopback"));
@@ -40,6 +40,8 @@ namespace Playlog.Tests
             options.Configuration = Configuration;
             return options;
         }
+
+        public static void Provision() => Admin("provision", "tests", ".");
 
         /// <summary>Stops or resumes the process, by the signal STOP or CONT.</summary>
         public void Signal(string name) =>

@@ -32,7 +32,8 @@ namespace Playlog.Xna
                 case Result.UnknownAchievement:
                     return new GamerServicesNotAvailableException(message, error);
                 case Result.GuideVisible:
-                    return new GuideAlreadyVisibleException(message, error);
+                    return new GuideAlreadyVisibleException(
+                        message.Replace("playlog_guide_is_visible", "Guide.IsVisible"), error);
                 case Result.Storage:
                 case Result.Damaged:
                     return new IOException(message, error);
