@@ -1,6 +1,7 @@
 /* The command sessions. */
 #include "engine/history/sessions.h"
 #include "io/log/memory.h"
+#include "io/log/read.h"
 #include "io/log/serving.h"
 #include "replay/commands.h"
 #include "replay/output/table.h"
@@ -12,7 +13,8 @@ struct session_status {
     enum output_style style;
 };
 
-static struct session_status status_of(const struct log *log, const struct session_summary *session)
+static struct session_status status_of(const struct log *log, const struct session_summary *session,
+                                       bool may_run_on_another_node)
 {
     if (session->has_ended) return (struct session_status){"ended", PLAIN};
     const struct excerpt *bundle = log_excerpt(log);
@@ -22,7 +24,8 @@ static struct session_status status_of(const struct log *log, const struct sessi
     if (tape_is_running(log_directory(log), &session->id) || session_is_serving(log, &session->id))
         return (struct session_status){"running", GOOD};
     /* It may have been running on the other copy when that was merged. */
-    if (session->is_merged) return (struct session_status){"unfinished", NOTABLE};
+    if (session->is_merged || may_run_on_another_node)
+        return (struct session_status){"unfinished", NOTABLE};
     return (struct session_status){"crashed", BAD};
 }
 
@@ -52,7 +55,8 @@ static void show_session(struct output_table *table, const struct session_summar
     end_object();
 }
 
-static void show_sessions(const struct log *log, const struct session_list *list)
+/* A cluster has one writer at a time, so only its newest session can be running. */
+static void show_sessions(const struct log *log, const struct session_list *list, bool is_replica)
 {
     static const struct table_column columns[] = {
         {"SESSION", ALIGN_LEFT},   {"STARTED", ALIGN_LEFT}, {"EVENTS", ALIGN_RIGHT},
@@ -63,7 +67,7 @@ static void show_sessions(const struct log *log, const struct session_list *list
     for (uint32_t i = 0; i < list->all.count; i++) {
         const struct session_summary *session = &list->all.items[i];
         show_session(&table, session, names_get(&list->versions, session->game_version),
-                     status_of(log, session));
+                     status_of(log, session, is_replica && i + 1 == list->all.count));
     }
     end_array();
     table_print(&table);
@@ -74,10 +78,12 @@ playlog_result command_sessions(const struct invocation *call, struct store *sto
                                 playlog_error *error)
 {
     (void)call;
+    struct log_head head;
+    TRY(log_read_head(store->history.log, &head, error));
     struct session_list list;
     playlog_result result =
         WITH_PROGRESS("Reading", sessions_list(store->history.log, &list, error));
-    if (result == PLAYLOG_OK) show_sessions(store->history.log, &list);
+    if (result == PLAYLOG_OK) show_sessions(store->history.log, &list, head.replica.cluster != 0);
     session_list_free(&list);
     return result;
 }

@@ -132,6 +132,9 @@ Test(cluster_tools, commands_go_through_the_writer_and_an_erasure_reaches_every_
         expect_at(tool_json("replay", "--store", nodes[i].store), "identical", "true");
     }
     expect_at(tool_json("audit", ON_GAME, "Bob"), "awards.0.key", "'win'");
+    assert_contains(tool_output("sessions", "--store", nodes[1].store), "running");
+    const char *sessions = tool_output("sessions", ON_STORE);
+    cr_expect(strstr(sessions, "unfinished") && !strstr(sessions, "crashed"), "%s", sessions);
 
     /* Without its node, a copy can be read and no more. */
     node_stop(&nodes[0]);
