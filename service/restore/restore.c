@@ -2,6 +2,7 @@
 
 #include "engine/recovery/backup.h"
 #include "engine/recovery/compact.h"
+#include "io/log/read.h"
 #include "io/log/serving.h"
 
 #include <inttypes.h>
@@ -130,6 +131,22 @@ static playlog_result name_paths(struct restore_job *job, const char *store)
     return path_format(&job->salvaged, error, "%s/salvaged", job->scratch.text);
 }
 
+/* The cluster would never hear of it. A store that cannot be read may be restored. */
+static playlog_result refuse_replica(const char *store, playlog_error *error)
+{
+    struct log *log = NULL;
+    struct log_head head;
+    bool is_replica = log_open(store, LOG_READING, &log, error) == PLAYLOG_OK &&
+                      log_read_head(log, &head, error) == PLAYLOG_OK && head.replica.cluster != 0;
+    log_close(log);
+    if (!is_replica) return PLAYLOG_OK;
+    return fail(error, PLAYLOG_INVALID_OPERATION,
+                "%s is a node's copy, and a cluster's log never goes back; stop every node, make a "
+                "store of the newest copy with playlog backup, restore that, and start a new "
+                "cluster on it",
+                store);
+}
+
 playlog_result restore_store(const char *backup, const char *store, struct restore_report *report,
                              playlog_error *error)
 {
@@ -137,6 +154,7 @@ playlog_result restore_store(const char *backup, const char *store, struct resto
     struct restore_job job = {.report = report, .error = error};
     struct file_lock lock;
     TRY(name_paths(&job, store));
+    TRY(refuse_replica(store, error));
     playlog_result result = lock_served_store(store, &lock, error);
     if (result == PLAYLOG_INVALID_OPERATION)
         return fail(error, result, "a server is running on %s; stop it first", store);

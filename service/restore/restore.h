@@ -16,8 +16,8 @@ struct restore_report {
 /*
  * Restores the backup, which is only read. A failure leaves the store as it was. Free the names in
  * the report in any case.
- * Errors: PLAYLOG_INVALID_OPERATION (a server runs, or it is no backup of this server's store),
- * PLAYLOG_NOT_FOUND, PLAYLOG_DAMAGED, PLAYLOG_STORAGE, PLAYLOG_NO_MEMORY.
+ * Errors: PLAYLOG_INVALID_OPERATION (a server runs, the store is a node's copy, or it is no backup
+ * of this server's store), PLAYLOG_NOT_FOUND, PLAYLOG_DAMAGED, PLAYLOG_STORAGE, PLAYLOG_NO_MEMORY.
  */
 playlog_result restore_store(const char *backup, const char *store, struct restore_report *report,
                              playlog_error *error);

@@ -144,5 +144,7 @@ Test(cluster_tools, commands_go_through_the_writer_and_an_erasure_reaches_every_
     cr_expect_eq(run->status, 1);
     assert_contains(run->err, "is a node's copy");
     assert_contains(tool_error(1, "forget", "Ann", "--yes", ON_STORE), "a node's copy");
+    tool_output("backup", ON_STORE, "-o", "backup");
+    assert_contains(tool_error(1, "restore", "backup", ON_STORE), "start a new cluster");
     expect_text(hashes_of(&nodes[0]), before);
 }
