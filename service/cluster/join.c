@@ -4,6 +4,9 @@
 #include "io/system.h"
 #include "service/cluster/state.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 enum {
     LAYOUT = 1, /* It names the shape of the tables. */
     OLDEST_POSTGRES = 120000,
@@ -114,6 +117,17 @@ static playlog_result check_founder(struct log *log, struct log_head *head, play
                 log_directory(log));
 }
 
+/* A mistyped folder or database also founds a cluster, so say what it begins with. */
+static void announce_founding(const struct cluster *cluster, uint64_t events)
+{
+    char news[PLAYLOG_MESSAGE_SIZE];
+    (void)snprintf(news, sizeof news,
+                   "the database was empty, so a new cluster begins with the %" PRIu64
+                   " events of %s",
+                   events, log_directory(cluster->log));
+    cluster->options.announce(cluster->options.context, news);
+}
+
 /* It is one transaction, so the database has all of the store or none. */
 static playlog_result move_in(struct cluster *cluster, playlog_error *error)
 {
@@ -130,7 +144,9 @@ static playlog_result move_in(struct cluster *cluster, playlog_error *error)
         return fail(error, PLAYLOG_STORAGE, "%s was written to while it moved in; start again",
                     log_directory(cluster->log));
     TRY(create_lease(cluster, &head, error));
-    return postgres_command(&cluster->keeping, "COMMIT", error);
+    TRY(postgres_command(&cluster->keeping, "COMMIT", error));
+    announce_founding(cluster, head.position);
+    return PLAYLOG_OK;
 }
 
 /* If nodes start together, one creates the tables, and the others fail to and then find them. */
@@ -165,32 +181,9 @@ static playlog_result open_copy(struct cluster *cluster, playlog_error *error)
     return log_open_served(store, &cluster->log, error);
 }
 
-/* Only the writer learns whom an erasure names, so no other node could clean such a store. */
-static playlog_result refuse_replaced_stores(const char *store, playlog_error *error)
-{
-    struct path folder;
-    struct path start;
-    struct listing beside = {0};
-    TRY(directory_create(store, error));
-    TRY(path_resolve(store, &folder, error));
-    TRY(path_format(&start, error, "%s-replaced-", strrchr(folder.text, '/') + 1));
-    if (path_go_up(&folder)) directory_list(folder.text, &beside, error);
-    playlog_result result = PLAYLOG_OK;
-    for (uint32_t i = 0; i < beside.names.count; i++) {
-        if (strncmp(beside.names.items[i], start.text, strlen(start.text)) == 0)
-            result = fail(error, PLAYLOG_INVALID_OPERATION,
-                          "a restore has left %s/%s, from which a cluster cannot erase anyone; "
-                          "delete it, or keep it with your backups",
-                          folder.text, beside.names.items[i]);
-    }
-    listing_free(&beside);
-    return result;
-}
-
 playlog_result cluster_join(struct cluster *cluster, playlog_error *error)
 {
     struct database database = {0};
-    TRY(refuse_replaced_stores(cluster->options.store, error));
     TRY(inspect_database(cluster, &database, error));
     if (!database.has_tables) TRY(found(cluster, error));
     TRY(postgres_run(&cluster->keeping, &read_secret, NULL,
@@ -200,10 +193,12 @@ playlog_result cluster_join(struct cluster *cluster, playlog_error *error)
     struct log_head own;
     TRY(log_read_head(cluster->log, &own, error));
     if (own.replica.cluster == 0 && own.position > 0)
-        return fail(error, PLAYLOG_INVALID_OPERATION,
-                    "the database has a log already, and %s is not a copy of it; only the first "
-                    "node moves a store in, so give this one an empty folder",
-                    log_directory(cluster->log));
+        return fail(
+            error, PLAYLOG_INVALID_OPERATION,
+            "the database has a log already, and %s is not a copy of it; only the first "
+            "node moves a store in, so keep this store, and either start the first node on it "
+            "with an empty database, or give this node another, empty folder",
+            log_directory(cluster->log));
     TRY(records_fetch(cluster, error));
     if (database.has_standby) return PLAYLOG_OK;
     playlog_error warning;

@@ -188,13 +188,13 @@ playlog_result refuse_copies_beside(const char *store, playlog_error *error)
 {
     struct path found = {0};
     struct cleaning job = {&found, .store = store};
-    if (file_status(store).kind == FILE_MISSING) return PLAYLOG_OK;
+    TRY(directory_create(store, error));
     TRY(clean_within(&job, error));
     TRY(clean_beside(&job, error));
     if (!found.text[0]) return PLAYLOG_OK;
     return fail(error, PLAYLOG_INVALID_OPERATION,
-                "a cluster could not erase players from the old store in %s; delete it, or keep it "
-                "with your backups",
+                "a node does not start beside the old store in %s, as it could not erase players "
+                "from it; delete it, or move it to your backups",
                 found.text);
 }
 

@@ -57,11 +57,11 @@ static playlog_result read_addresses(const struct links_options *options,
     if (!node_address_parse(options->address, announced) || is_wildcard(announced))
         return fail(error, PLAYLOG_INVALID_ARGUMENT,
                     "--node-address takes the numeric address at which other nodes reach this one, "
-                    "as in 10.0.0.5 or 10.0.0.5:47832");
+                    "as in 10.0.0.5 or 10.0.0.5:47834");
     *bound = *announced;
     if (options->listen && !node_address_parse(options->listen, bound))
         return fail(error, PLAYLOG_INVALID_ARGUMENT,
-                    "--node-listen takes a numeric address, as in 0.0.0.0 or 0.0.0.0:47832");
+                    "--node-listen takes a numeric address, as in 0.0.0.0 or 0.0.0.0:47834");
     if (address_port(bound) == 0) address_set_port(bound, address_port(announced));
     return PLAYLOG_OK;
 }

@@ -48,7 +48,7 @@ Test(cluster_links, only_the_secret_in_the_database_opens_a_link)
                          "--node-listen takes");
     const char *replaced = DATABASE "-replaced-1";
     tool_output("backup", "-o", replaced, "--store", DATABASE);
-    expect_start_refused(NULL, "could not erase players from the old store");
+    expect_start_refused(NULL, "does not start beside the old store");
     directory_remove_tree(replaced);
 
     start_nodes(1, NULL);

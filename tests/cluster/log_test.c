@@ -178,7 +178,9 @@ Test(cluster_log, a_store_that_is_no_copy_of_the_databases_log_is_refused)
     database_open_alone(&database);
     node_start(&nodes[0], NULL);
     await_writer(NULL);
-    expect_refused_start(&nodes[3], "only the first node moves a store in", NULL);
+    int64_t events = int_at(tool_json("verify", "--store", nodes[3].store), "events");
+    assert_contains(node_errors(&nodes[0]), text("begins with the %lld events", (long long)events));
+    expect_refused_start(&nodes[3], "only the first node moves a store in, so keep this", NULL);
     write_text("second-replaced-2/data.mdb", "");
     expect_refused_start(&nodes[1], "second-replaced-2", NULL);
     directory_remove_tree("second-replaced-2");
