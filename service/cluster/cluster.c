@@ -49,6 +49,7 @@ static playlog_result start(struct cluster *cluster, playlog_error *error)
     (void)snprintf(cluster->address, sizeof cluster->address, "%s", address);
     random_bytes(&cluster->holder, sizeof cluster->holder);
     cluster->holder |= 1;
+    cluster->started_ns = clock_steady_ns();
     cluster->keeping = cluster->appending = cluster->rewriting =
         (struct postgres){.conninfo = &cluster->conninfo, .is_stopping = &cluster->is_stopping};
     cluster->node.status.has_database = true;

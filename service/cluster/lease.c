@@ -167,13 +167,34 @@ static playlog_result try_to_take(struct cluster *cluster, const struct lease *l
     return PLAYLOG_OK;
 }
 
+/* The lease of a writer that died here, before this node started, has run out by then. */
+static void report_shared_address(struct cluster *cluster, const struct lease *lease,
+                                  int64_t asked_ns)
+{
+    bool is_shared = !lease->has_expired && lease->holder != 0 &&
+                     lease->holder != cluster->holder &&
+                     strcmp(lease->address, cluster->address) == 0 &&
+                     asked_ns - cluster->started_ns > LEASE_NS + RENEWAL_NS;
+    if (is_shared && !cluster->has_reported_address) {
+        playlog_error problem;
+        error_format(
+            &problem, PLAYLOG_NOT_AVAILABLE,
+            "the writer also has the address %s; give each node a --node-address of its own",
+            cluster->address);
+        cluster_report(cluster, &problem);
+    }
+    cluster->has_reported_address = is_shared;
+}
+
 static playlog_result follow(struct cluster *cluster, playlog_error *error)
 {
     struct lease lease = {0};
     struct log_head own;
+    int64_t asked_ns = clock_steady_ns();
     TRY(postgres_run(&cluster->keeping, &read_lease, NULL,
                      (struct row_reader){take_lease_row, &lease}, error));
     show_holder(cluster, &lease);
+    report_shared_address(cluster, &lease, asked_ns);
     TRY(log_read_head(cluster->log, &own, error));
     if (own.replica.version != lease.head.replica.version ||
         own.replica.cluster != lease.head.replica.cluster ||

@@ -23,6 +23,8 @@ struct cluster {
     struct postgres keeping;
     uint64_t held_epoch; /* The lease has this epoch if it is still this node's. Else it is 0. */
     int64_t next_renewal_ns;
+    int64_t started_ns;
+    bool has_reported_address;
 
     /* The log's write lock guards these. */
     struct postgres appending;

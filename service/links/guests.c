@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 enum {
-    STRANGERS_MAX = 64 /* So many may be waiting to show that they are nodes. */
+    STRANGERS_MAX = 64, /* So many may be waiting to show that they are nodes. */
+    SHARED_ADDRESS_REPLACEMENTS = 4,
 };
 
 struct guest_request *guest_request_create(struct node_links *links, enum server_request_kind kind)
@@ -61,16 +62,32 @@ void guests_send_status(struct node_links *links)
     guests_broadcast(links);
 }
 
+/* A node does not keep giving up links that are new, but two with one address end each other's. */
+static void replace_link(struct node_guest *old, struct node_guest *guest)
+{
+    link_fail(&old->link);
+    if (guest->hello_ns - old->hello_ns >= SILENCE_NS || old->replacements < guest->replacements)
+        return;
+    guest->replacements = old->replacements + 1;
+    if (guest->replacements != SHARED_ADDRESS_REPLACEMENTS) return;
+    playlog_error problem;
+    error_format(&problem, PLAYLOG_NOT_AVAILABLE,
+                 "two nodes seem to have the address %s; give each a --node-address of its own",
+                 old->address);
+    guest->links->reporter.report(guest->links->reporter.context, &problem);
+}
+
 static bool take_hello(struct node_guest *guest, struct reader *fields)
 {
     struct node_links *links = guest->links;
     if (get_varint(fields) != LINK_VERSION) return false;
     struct span address = get_span(fields);
+    guest->hello_ns = clock_steady_ns();
     /* What is late on a link that the node has given up must not overtake what it sends now. */
     struct node_guest *other = NULL;
     LIST_FOREACH (other, &links->guests, siblings) {
         if (other->address[0] && span_equal(address, span_of(other->address)))
-            link_fail(&other->link);
+            replace_link(other, guest);
     }
     copy_if_it_fits(guest->address, sizeof guest->address, address);
     peers_add(links, address);

@@ -29,6 +29,8 @@ struct node_guest {
     LIST_ENTRY(node_guest) siblings;
     char address[NODE_ADDRESS_SIZE]; /* It is empty until a node has said hello. */
     struct node_link link;
+    int64_t hello_ns;
+    uint32_t replacements; /* So many new links of that address in a row were replaced before it. */
     bool is_tool;
     uint64_t turn; /* A tool has asked for this turn, and not ended it. */
 };

@@ -69,3 +69,19 @@ Test(cluster_links, only_the_secret_in_the_database_opens_a_link)
     cr_expect_not(raw_open(&connection, (struct raw_options){number, .trust = server.trust}));
     cr_expect_eq(node_readiness(&nodes[0]), 200);
 }
+
+Test(cluster_links, nodes_that_share_an_address_are_reported)
+{
+    database_open_alone(&database);
+    start_nodes(1, NULL);
+    const char *address =
+        database_ask(&database, database.primary, "SELECT address FROM playlog_lease");
+    const char *port = strrchr(address, ':');
+    const char *shared = text("127.0.0.3%s", port);
+    node_start(&nodes[1], WORDS("--node-address", address, "--node-listen", "127.0.0.2"));
+    node_start(&nodes[2], WORDS("--node-address", shared));
+    node_start(&nodes[3], WORDS("--node-address", shared, "--node-listen", "127.0.0.4"));
+    await_that(
+        strstr(node_errors(&nodes[0]), text("two nodes seem to have the address %s", shared)));
+    await_that(strstr(node_errors(&nodes[1]), text("the writer also has the address %s", address)));
+}
