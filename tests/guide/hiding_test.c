@@ -2,7 +2,7 @@
 #include "guide/screens/pages/leaderboards.h"
 #include "guide/screens/pages/options.h"
 #include "guide/wording.h"
-#include "tests/guide/player.h"
+#include "tests/guide/fake_service.h"
 
 SANDBOXED_SUITE(guide_hiding);
 
@@ -124,6 +124,25 @@ Test(guide_hiding, a_port_from_xna_shows_only_the_standard_boards_that_it_uses)
     assert_ok(game_rate(&game, "Pell", "BestTimeRecent", 5));
     strike(&game, "h");
     assert_text(sidebar_shown(), "home;leaderboards;settings;");
+    struct viewer viewer = guide_viewer(&game.client->session);
+    struct board_choice board = leaderboards_current(owner_of_screen(screen_of(&game), &viewer));
+    assert_text(board.key, "BestTimeRecent");
+    game_close(&game);
+}
+
+Test(guide_hiding, a_port_from_xna_passes_over_the_unused_boards_of_its_server)
+{
+    game_write("title/GamerServices/Porting.json", "{}");
+    game_open_with(&game, game_options(&game));
+    fake_service(&game);
+    fake_account(&game, "Pell");
+    strike(&game, "h");
+    struct event unused = {.type = EVENT_board_row, .board_row = {span_of("BestScoreLifeTime")}};
+    struct event used = {.type = EVENT_board_row,
+                         .board_row = {span_of("BestTimeRecent"), .total = 1}};
+    fake_row(&game, NULL, unused);
+    fake_row(&game, NULL, used);
+    fake_answer(&game, CALL_LIST_BOARDS, PLAYLOG_OK);
     struct viewer viewer = guide_viewer(&game.client->session);
     struct board_choice board = leaderboards_current(owner_of_screen(screen_of(&game), &viewer));
     assert_text(board.key, "BestTimeRecent");

@@ -50,15 +50,21 @@ bool leaderboards_are_awaited(struct owner owner)
            remote_latest(session, seat, CALL_BROWSE_BOARD)->waiting > 0;
 }
 
+/* Every port from XNA has four boards with no title, which most games never use. */
+static bool is_hidden_while_empty(struct owner owner, struct span key)
+{
+    const struct boards *boards = &owner.viewer->stored->boards;
+    uint32_t declared = listed(boards, key, 0).declared;
+    return owner.viewer->session->is_xna_port && declared != NO_ITEM &&
+           boards->rules.definitions.items[declared].title.size == 0;
+}
+
 static void consider_stored(struct board_search *search, struct owner owner)
 {
     const struct boards *boards = &owner.viewer->stored->boards;
     for (uint32_t i = 0; i < boards->rules.definitions.count; i++) {
         struct span key = boards->rules.definitions.items[i].key;
-        /* Every port from XNA has four such boards, which most games never use. */
-        if (owner.viewer->session->is_xna_port &&
-            boards->rules.definitions.items[i].title.size == 0)
-            continue;
+        if (is_hidden_while_empty(owner, key)) continue;
         if (!names_find(&boards->keys, key)) consider(search, listed(boards, key, 0));
     }
     for (uint32_t i = 0; i < boards->all.count; i++) {
@@ -73,8 +79,9 @@ static void consider_on_server(struct board_search *search, struct owner owner)
     struct decoder rows =
         remote_rows(owner.viewer->session, owner_account(owner), CALL_LIST_BOARDS);
     for (struct event row; decoder_next(&rows, &row);) {
-        if (row.type == EVENT_board_row)
-            consider(search, listed(boards, row.board_row.board, row.board_row.mode));
+        if (row.type != EVENT_board_row) continue;
+        if (row.board_row.total == 0 && is_hidden_while_empty(owner, row.board_row.board)) continue;
+        consider(search, listed(boards, row.board_row.board, row.board_row.mode));
     }
 }
 
