@@ -32,7 +32,7 @@ static void put_tiles(struct visit *visit)
     const char *players = LINK(visit, "/players");
     put_markup(&visit->out, "<div class='tiles'>");
     put_tile(visit, players, "Players", visit->progress->awards.players.count, false);
-    put_tile(visit, players, "Active today", title_index_day(visit->index, today).active, false);
+    put_tile(visit, players, "Active today", count_active_since(visit->index, today), false);
     put_tile(visit, players, "Active in 30 days",
              count_active_since(visit->index, today - MONTH_DAYS + 1), false);
     uint32_t findings = count_open_findings(visit, (struct finding_filter){0});
