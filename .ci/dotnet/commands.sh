@@ -10,9 +10,7 @@ source .ci/dotnet/sdk.sh
 # csharp [PATTERN]
 csharp() {
     install_for_tests "${mono_packages[@]}"
-    configure test -Dtests=enabled
-    quietly ninja -C build/test engine/library/libplaylog.so replay/playlog \
-        service/playlogd service/playlog-admin
+    build test -Dtests=enabled
     .ci/dotnet/on-mono build/test "$@"
 }
 

@@ -56,7 +56,7 @@ playlog_result playlog_record_crash(playlog_client *client, const char *trace)
     if (!client) return PLAYLOG_INVALID_ARGUMENT;
     if (client->playback || client->session.has_crashed) return PLAYLOG_OK;
     struct buffer cleaned = {0};
-    put_without_home(&cleaned, span_of(trace));
+    put_without_home(&cleaned, span_of(trace ? trace : ""));
     struct span text = span_truncate(buffer_span(&cleaned), PLAYLOG_TRACE_MAX);
     while (!span_is_utf8(text))
         text.size--;

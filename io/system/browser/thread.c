@@ -23,24 +23,24 @@ void thread_pause(long nanoseconds)
     browser_pause((double)nanoseconds / (double)MILLISECOND_NS);
 }
 
-#define DOES_NOTHING(function, type) \
-    void function(struct type *it)   \
-    {                                \
-        (void)it;                    \
+#define DOES_NOTHING(function, type, object) \
+    void function(struct type *object)       \
+    {                                        \
+        (void)(object);                      \
     }
 
-DOES_NOTHING(mutex_init, mutex)
-DOES_NOTHING(mutex_destroy, mutex)
-DOES_NOTHING(mutex_lock, mutex)
-DOES_NOTHING(mutex_unlock, mutex)
-DOES_NOTHING(shared_lock_init, shared_lock)
-DOES_NOTHING(shared_lock_destroy, shared_lock)
-DOES_NOTHING(shared_lock_share, shared_lock)
-DOES_NOTHING(shared_lock_own, shared_lock)
-DOES_NOTHING(shared_lock_release, shared_lock)
-DOES_NOTHING(condition_init, condition)
-DOES_NOTHING(condition_destroy, condition)
-DOES_NOTHING(condition_signal, condition)
+DOES_NOTHING(mutex_init, mutex, mutex)
+DOES_NOTHING(mutex_destroy, mutex, mutex)
+DOES_NOTHING(mutex_lock, mutex, mutex)
+DOES_NOTHING(mutex_unlock, mutex, mutex)
+DOES_NOTHING(shared_lock_init, shared_lock, lock)
+DOES_NOTHING(shared_lock_destroy, shared_lock, lock)
+DOES_NOTHING(shared_lock_share, shared_lock, lock)
+DOES_NOTHING(shared_lock_own, shared_lock, lock)
+DOES_NOTHING(shared_lock_release, shared_lock, lock)
+DOES_NOTHING(condition_init, condition, condition)
+DOES_NOTHING(condition_destroy, condition, condition)
+DOES_NOTHING(condition_signal, condition, condition)
 
 void condition_wait(struct condition *condition, struct mutex *mutex, int64_t timeout_ns)
 {
