@@ -188,11 +188,14 @@ struct node_status router_find_writer(struct node_links *links)
     return status;
 }
 
-/* One question is open at a time, so the reads that come meanwhile share the next. */
+/*
+ * A question costs both nodes more than a read does. So none is asked until the reads of the last
+ * one are served, and those that come meanwhile share the next.
+ */
 static void ask_for_position(struct node_links *links)
 {
     struct request_router *router = &links->router;
-    if (!router->unasked.first || router->asked.first) return;
+    if (!router->unasked.first || router->asked.first || router->reads_in_queue > 0) return;
     router->asked = take_all(&router->unasked);
     router->question = ++router->last_number;
     struct buffer *question = links_begin(links, MESSAGE_CONFIRM);
@@ -208,6 +211,7 @@ void router_take_position(struct node_links *links, struct reader *fields)
     if (fields->failed || question != router->question) return;
     for (struct server_request *request; (request = requests_take(&router->asked));) {
         request->position = position;
+        router->reads_in_queue += position != 0;
         serve_here(router, request);
     }
 }
@@ -308,6 +312,7 @@ static bool is_undecided(const struct request_router *router, const struct serve
 static void finish(struct node_links *links, struct server_request *request)
 {
     struct request_router *router = &links->router;
+    router->reads_in_queue -= request->position != 0;
     if (request->heartbeat.family != 0 && router->heartbeats.size < HEARTBEATS_SIZE_MAX) {
         put_varint(&router->heartbeats, request->heartbeat.family);
         put_varint(&router->heartbeats, request->heartbeat.rotations);

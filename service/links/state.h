@@ -57,6 +57,7 @@ struct request_router {
     struct server_request_list unasked;   /* These reads wait for the next question to it. */
     struct server_request_list asked;     /* These wait for the answer to `question`. */
     uint64_t question;
+    uint32_t reads_in_queue;  /* These have had their answer, and are being served here. */
     struct buffer heartbeats; /* The writer has yet to hear of these. */
 };
 
