@@ -10,7 +10,8 @@
 #define FIXTURE (IS_32_BIT ? "game" : "game-32")
 #define DATA "store/" DATA_FILE
 #define ON_STORE "--store", "store"
-#define RATE_HAL "rate", "Hal", "points", "7", "--mode", "9", "--title", RELEASE_ONE_TITLE, ON_STORE
+#define RATE_HAL \
+    "rate", "Hal", "points", "7", "--mode", "9", "--title", (RELEASE_ONE_TITLE), ON_STORE
 
 FIXTURE_SUITE(word_size);
 
