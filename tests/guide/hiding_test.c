@@ -137,7 +137,8 @@ Test(guide_hiding, a_port_from_xna_passes_over_the_unused_boards_of_its_server)
     fake_service(&game);
     fake_account(&game, "Pell");
     strike(&game, "h");
-    struct event unused = {.type = EVENT_board_row, .board_row = {span_of("BestScoreLifeTime")}};
+    struct event unused = {.type = EVENT_board_row,
+                           .board_row = {span_of("BestScoreLifeTime"), .total = 0}};
     struct event used = {.type = EVENT_board_row,
                          .board_row = {span_of("BestTimeRecent"), .total = 1}};
     fake_row(&game, NULL, unused);

@@ -1,6 +1,7 @@
 /* A game for the browser, with a main loop. docs/browser.md says how to build it. */
 #include <emscripten/emscripten.h>
 #include <emscripten/html5.h>
+#include <inttypes.h>
 #include <playlog/playlog.h>
 #include <stdio.h>
 
@@ -41,7 +42,7 @@ static void run_frame(void)
     if (lamps >= 3) playlog_begin_award(client, gamer, "three-lamps", NULL, NULL, NULL);
 
     char text[64];
-    snprintf(text, sizeof text, "Lamps lit: %lld%s", lamps,
+    snprintf(text, sizeof text, "Lamps lit: %" PRId64 "%s", lamps,
              has_award ? ". Achievement unlocked!" : "");
     show(text);
 }

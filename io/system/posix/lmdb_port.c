@@ -108,7 +108,8 @@ static void lock_claimed(file_handle handle, short type, uint64_t first, uint64_
 /* LMDB's own locks are on the first bytes, and a length of 0 covers all. */
 int lmdb_lock_store(const char *directory, bool is_sole, file_handle *handle)
 {
-    struct flock bytes = is_sole ? (struct flock){.l_type = F_WRLCK} : claimed_bytes(F_RDLCK, 0, 1);
+    struct flock whole_file = {.l_type = F_WRLCK};
+    struct flock bytes = is_sole ? whole_file : claimed_bytes(F_RDLCK, 0, 1);
     int failure = open_lock_file(directory, is_sole, handle);
     if (failure || fcntl(*handle, F_OFD_SETLK, &bytes) == 0) return failure;
     failure = errno == EACCES ? EAGAIN : errno;
