@@ -4,6 +4,8 @@
 #include "projections/facts.h"
 #include "service/executor/executor.h"
 
+#define PAUSE_TICKS_MAX (60 * (playlog_ticks)PLAYLOG_TICKS_PER_SECOND)
+
 void overlap_begin(struct executor *executor)
 {
     const struct service *service = executor->state.service;
@@ -107,7 +109,11 @@ static playlog_result work_on_view(struct transaction *view, void *context)
     if (!executor->overlap.is_prepared) prepare(executor);
     if (executor->overlap.has_failed) return PLAYLOG_NO_MEMORY;
 
+    playlog_ticks last_time = executor->time;
     executor_begin_work(executor, view);
+    /* A jump of the clock must be recorded before any read depends on it. */
+    playlog_ticks passed = executor->time - last_time;
+    executor->overlap.changes_all |= passed < 0 || passed > PAUSE_TICKS_MAX;
     executor->context.operation = NULL;
     tables_watch_reads(executor_tables(executor), true);
     job->work(executor, job->context);
